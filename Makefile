@@ -1,0 +1,79 @@
+# make            build build/ibfab
+# make deps       install missing packages (Debian, Ubuntu); no other target installs anything
+# make demo       run an example scenario
+# make test       run the tests; SANITIZE=1 runs them under ASan and UBSan
+# make lint       check formatting, clang-tidy and the direction of includes
+# make bench      measure speed and memory (see docs/performance.md)
+
+LIBRARIES := gio-2.0 libpcap libcgraph libgvc yaml-0.1 jansson libdeflate
+
+ifdef SANITIZE
+BUILD ?= build/sanitize
+CFLAGS ?= -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+else
+BUILD ?= build
+CFLAGS ?= -O3 -g -flto=auto
+endif
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+            $(if $(WERROR),-Werror)
+
+# Asked for at first use, so that `make deps demo` sees the packages that it has just installed.
+INCLUDES = $(eval INCLUDES := \
+    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
+COMPILE = -std=c17 -D_GNU_SOURCE -I. $(INCLUDES) $(CPPFLAGS) $(WARNINGS)
+LINK = $(LDFLAGS) $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+SOURCES := $(sort $(shell find sim models tools -name '*.c'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
+HEADERS := $(sort $(shell find sim models tools tests -name '*.h'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/obj/%.o)
+TIDY := $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
+
+.PHONY: all deps demo test lint format bench clean $(TIDY)
+
+all: $(BUILD)/ibfab
+
+$(BUILD)/ibfab: $(OBJECTS)
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) -o $@ $^ $(LINK)
+
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out %/tools/main.o,$(OBJECTS))
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) -o $@ $^ $(LINK) $(shell pkg-config --libs check)
+
+$(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+deps:
+	scripts/install-packages $(if $(filter test,$(MAKECMDGOALS)),test) \
+	    $(if $(filter lint,$(MAKECMDGOALS)),lint) $(if $(filter bench,$(MAKECMDGOALS)),bench)
+
+demo: $(BUILD)/ibfab
+	$(BUILD)/ibfab run scenarios/examples/first-run.yaml
+
+test: $(BUILD)/ibfab $(BUILD)/run-tests
+	IBFAB=$(abspath $(BUILD)/ibfab) $(BUILD)/run-tests
+
+lint: $(TIDY) | $(filter deps,$(MAKECMDGOALS))
+	@clang-format --dry-run -Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	scripts/check-includes
+	shellcheck .ci/run scripts/*
+
+$(TIDY): tidy/%: | $(filter deps,$(MAKECMDGOALS))
+	@echo "TIDY $*"
+	@clang-tidy --quiet $* -- $(COMPILE) -fno-caret-diagnostics
+
+format:
+	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+
+bench: $(BUILD)/ibfab
+	scripts/bench $(BUILD)/ibfab
+
+clean:
+	rm -rf build
+
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

@@ -1,0 +1,27 @@
+#include "models/wire/packet.h"
+
+#define OPCODE(code, bits)                                                                         \
+    [code] = {#code, (bits),                                                                       \
+              ((bits)&HAS_DETH ? DETH_BYTES : 0) + ((bits)&HAS_RETH ? RETH_BYTES : 0) +            \
+                  ((bits)&HAS_AETH ? AETH_BYTES : 0) +                                             \
+                  ((bits)&HAS_IMMEDIATE ? IMMEDIATE_BYTES : 0)}
+
+enum { WHOLE_MESSAGE = STARTS_MESSAGE | ENDS_MESSAGE };
+
+const OpcodeInfo opcodes[256] = {
+    OPCODE(RC_SEND_FIRST, STARTS_MESSAGE),
+    OPCODE(RC_SEND_MIDDLE, 0),
+    OPCODE(RC_SEND_LAST, ENDS_MESSAGE | TAKES_RECEIVE),
+    OPCODE(RC_SEND_LAST_IMMEDIATE, ENDS_MESSAGE | TAKES_RECEIVE | HAS_IMMEDIATE),
+    OPCODE(RC_SEND_ONLY, WHOLE_MESSAGE | TAKES_RECEIVE),
+    OPCODE(RC_SEND_ONLY_IMMEDIATE, WHOLE_MESSAGE | TAKES_RECEIVE | HAS_IMMEDIATE),
+    OPCODE(RC_WRITE_FIRST, STARTS_MESSAGE | HAS_RETH),
+    OPCODE(RC_WRITE_MIDDLE, 0),
+    OPCODE(RC_WRITE_LAST, ENDS_MESSAGE),
+    OPCODE(RC_WRITE_LAST_IMMEDIATE, ENDS_MESSAGE | TAKES_RECEIVE | HAS_IMMEDIATE),
+    OPCODE(RC_WRITE_ONLY, WHOLE_MESSAGE | HAS_RETH),
+    OPCODE(RC_WRITE_ONLY_IMMEDIATE, WHOLE_MESSAGE | TAKES_RECEIVE | HAS_RETH | HAS_IMMEDIATE),
+    OPCODE(RC_ACKNOWLEDGE, HAS_AETH),
+    OPCODE(UD_SEND_ONLY, WHOLE_MESSAGE | TAKES_RECEIVE | HAS_DETH),
+    OPCODE(UD_SEND_ONLY_IMMEDIATE, WHOLE_MESSAGE | TAKES_RECEIVE | HAS_DETH | HAS_IMMEDIATE),
+};

@@ -1,0 +1,129 @@
+/* A packet in flight: one cache line that holds the header fields that vary. Its bytes are made
+ * from it only when something looks at them (see render.h). */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sim/time.h"
+
+enum {
+    LRH_BYTES = 8,
+    GRH_BYTES = 40,
+    BTH_BYTES = 12,
+    DETH_BYTES = 8,
+    RETH_BYTES = 16,
+    AETH_BYTES = 4,
+    IMMEDIATE_BYTES = 4,
+    ICRC_BYTES = 4,
+    VCRC_BYTES = 2,
+    MAD_BYTES = 256,
+    FLOW_CONTROL_BYTES = 6,
+    MAX_MTU = 4096,
+    MAX_OVERHEAD_BYTES =
+        LRH_BYTES + GRH_BYTES + BTH_BYTES + RETH_BYTES + IMMEDIATE_BYTES + ICRC_BYTES + VCRC_BYTES,
+    MAX_PACKET_BYTES = MAX_MTU + MAX_OVERHEAD_BYTES,
+};
+
+enum {
+    SL_COUNT = 16,
+    MAX_DATA_VLS = 15,
+    MANAGEMENT_VL = 15,
+    PERMISSIVE_LID = 0xFFFF,
+    DEFAULT_PKEY = 0xFFFF,
+    PSN_MASK = 0xFFFFFF,
+};
+
+typedef enum {
+    RC_SEND_FIRST = 0x00,
+    RC_SEND_MIDDLE,
+    RC_SEND_LAST,
+    RC_SEND_LAST_IMMEDIATE,
+    RC_SEND_ONLY,
+    RC_SEND_ONLY_IMMEDIATE,
+    RC_WRITE_FIRST,
+    RC_WRITE_MIDDLE,
+    RC_WRITE_LAST,
+    RC_WRITE_LAST_IMMEDIATE,
+    RC_WRITE_ONLY,
+    RC_WRITE_ONLY_IMMEDIATE,
+    RC_ACKNOWLEDGE = 0x11,
+    UD_SEND_ONLY = 0x64,
+    UD_SEND_ONLY_IMMEDIATE,
+} Opcode;
+
+enum {
+    HAS_DETH = 1 << 0,
+    HAS_RETH = 1 << 1,
+    HAS_AETH = 1 << 2,
+    HAS_IMMEDIATE = 1 << 3,
+    STARTS_MESSAGE = 1 << 4,
+    ENDS_MESSAGE = 1 << 5,
+    TAKES_RECEIVE = 1 << 6, /* completes a receive request at the far end */
+};
+
+typedef struct {
+    const char *name;       /* NULL for an opcode that we do not know */
+    uint8_t traits;         /* HAS_DETH and the rest */
+    uint8_t extended_bytes; /* of the headers between the BTH and the payload */
+} OpcodeInfo;
+
+extern const OpcodeInfo opcodes[256];
+
+enum { AETH_ACK_UNLIMITED = 0x1F, AETH_NAK_SEQUENCE = 0x60 };
+
+enum {
+    PACKET_GRH = 1 << 0,
+    PACKET_ACK_REQUEST = 1 << 1,
+    PACKET_MAD = 1 << 2, /* the payload is `mad` */
+};
+
+typedef struct Packet Packet;
+struct Packet {
+    /* Kept by the node that holds the packet; see link/lane.h. */
+    Packet *next, *behind;
+    uint8_t input;
+
+    uint8_t flags;
+    uint8_t vl, sl;
+    uint8_t opcode;
+    uint16_t dlid, slid;
+    uint16_t length;  /* bytes from the LRH to the VCRC */
+    uint16_t payload; /* bytes, without the pad */
+    uint16_t pkey;
+    uint32_t dest_qp, psn;
+    union {
+        struct {
+            uint32_t address, key, length;
+        } reth;
+        struct {
+            uint32_t qkey, source_qp;
+        } deth;
+        struct {
+            uint32_t syndrome, msn;
+        } aeth;
+    };
+    uint32_t immediate;
+    union {
+        SimTime posted; /* when its message was posted */
+        uint8_t *mad;
+    };
+};
+
+_Static_assert(sizeof(Packet) <= 64, "a packet fits one cache line");
+
+/* Sets `payload` and `length`, once the opcode and flags are set. */
+static inline void packet_set_payload(Packet *packet, unsigned bytes)
+{
+    packet->payload = bytes;
+    packet->length = LRH_BYTES + (packet->flags & PACKET_GRH ? GRH_BYTES : 0) + BTH_BYTES +
+                     opcodes[packet->opcode].extended_bytes + ((bytes + 3) & ~3U) + ICRC_BYTES +
+                     VCRC_BYTES;
+}
+
+/* A link packet that carries credits. Only the low 12 bits of the counters go on the wire. */
+typedef struct {
+    uint8_t vl;
+    bool init; /* the sender is in the Init state */
+    uint32_t fctbs, fccl;
+} FlowControl;

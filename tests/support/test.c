@@ -1,0 +1,97 @@
+#include "tests/support/test.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+enum { HANG_SECONDS = 300, OPEN_FOLDERS = 16 };
+
+static SRunner *runner;
+static TCase *current_case;
+static const char *current_file;
+static int skipped;
+static char *scratch_root;
+
+void test_register(const TTest *test, int rows, const char *needed_path)
+{
+    if (needed_path && !g_file_test(needed_path, G_FILE_TEST_EXISTS)) {
+        printf("%s: SKIPPED %s: %s is absent\n", test->file, test->name, needed_path);
+        skipped += rows;
+        return;
+    }
+    if (!runner)
+        runner = srunner_create(NULL);
+    if (g_strcmp0(current_file, test->file) != 0) {
+        current_file = test->file;
+        const char *path = test->file + strlen("tests/");
+        g_autofree char *name = g_strndup(path, strlen(path) - strlen("_test.c"));
+        Suite *suite = suite_create(g_intern_string(name));
+        current_case = tcase_create(g_intern_string(name));
+        tcase_set_timeout(current_case, HANG_SECONDS);
+        suite_add_tcase(suite, current_case);
+        srunner_add_suite(runner, suite);
+    }
+    tcase_add_loop_test(current_case, test, 0, rows);
+}
+
+char *scratch_path(const char *name)
+{
+    g_autofree char *folder = g_strdup_printf("%s/%d", scratch_root, getpid());
+    g_mkdir_with_parents(folder, 0700);
+    return g_build_filename(folder, name, NULL);
+}
+
+char *scratch_file(const char *name, const char *contents)
+{
+    char *path = scratch_path(name);
+    ck_assert(g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    return path;
+}
+
+void process_clear(Process *process)
+{
+    g_free(process->out);
+    g_free(process->err);
+}
+
+Process run_program(const char *const *argv)
+{
+    Process process = {0};
+    g_autoptr(GError) error = NULL;
+    int wait_status = 0;
+    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &process.out,
+                 &process.err, &wait_status, &error);
+    assert_no_error(error);
+    ck_assert_msg(WIFEXITED(wait_status), "%s crashed: %.1500s", argv[0], process.err);
+    process.status = WEXITSTATUS(wait_status);
+    return process;
+}
+
+const char *ibfab_path(void)
+{
+    const char *path = g_getenv("IBFAB");
+    return path ? path : "build/ibfab";
+}
+
+static int remove_entry(const char *path, const struct stat *info G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+int main(void)
+{
+    /* A sanitizer's finding in a child must not pass for one of ibfab's own exit statuses. */
+    g_setenv("ASAN_OPTIONS", "abort_on_error=1", FALSE);
+    g_setenv("UBSAN_OPTIONS", "abort_on_error=1", FALSE);
+    scratch_root = g_dir_make_tmp("ibfab-tests-XXXXXX", NULL);
+    fflush(stdout);
+    srunner_run_all(runner, CK_ENV);
+    int run = srunner_ntests_run(runner);
+    int failed = srunner_ntests_failed(runner);
+    printf("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
+    srunner_free(runner);
+    nftw(scratch_root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    return failed || !run ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,59 @@
+#include <locale.h>
+#include <stdio.h>
+
+#include "sim/error.h"
+#include "tools/command.h"
+
+static const struct {
+    const char *name;
+    Command *run;
+    const char *usage, *job;
+} commands[] = {
+    {NULL},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: ibfab COMMAND [OPTION...]\n\nAn InfiniBand fabric simulator.\n\n", stream);
+    for (size_t i = 0; commands[i].name; i++)
+        fprintf(stream, "  %-5s %-9s %s\n", commands[i].name, commands[i].usage, commands[i].job);
+    fputs("\n'ibfab COMMAND --help' lists a command's options.\n", stream);
+}
+
+static ExitStatus run_command(char ***argv, GError **error)
+{
+    const char *names[G_N_ELEMENTS(commands)] = {NULL};
+    for (size_t i = 0; commands[i].name; i++) {
+        if (g_str_equal((*argv)[0], commands[i].name))
+            return commands[i].run(argv, error);
+        names[i] = commands[i].name;
+    }
+    g_autofree char *hint = suggest((*argv)[0], names);
+    fail(error, "ibfab: unknown command '%s'%s", (*argv)[0], *hint ? hint : "; see 'ibfab --help'");
+    return EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    /* Arguments and help are UTF-8; numbers keep the C locale, so output is the same everywhere. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1])) {
+        print_usage(stdout);
+        return EXIT_HELD;
+    }
+    g_auto(GStrv) arguments = g_strdupv(argv + 1);
+    g_autoptr(GError) error = NULL;
+    ExitStatus status = run_command(&arguments, &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        fail(&error, "ibfab: cannot write to standard output");
+    if (error) {
+        g_autofree char *message = printable(error->message);
+        fprintf(stderr, "%s\n", message);
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}

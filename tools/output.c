@@ -1,0 +1,84 @@
+#include "tools/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "sim/error.h"
+
+struct Output {
+    FILE *stream;
+    char *path;   /* as the user gave it */
+    char *target; /* with symbolic links followed */
+    char *draft;  /* renamed to the target on commit; NULL for a pipe or a device */
+};
+
+static bool fail_to_write(const char *path, GError **error)
+{
+    return fail_at(error, path, 0, "cannot write: %s", g_strerror(errno));
+}
+
+/* g_file_replace would do, but it writes a new file in place, and leaves half of one behind. */
+static FILE *open_draft(Output *output, const GStatBuf *earlier)
+{
+    output->target = earlier ? realpath(output->path, NULL) : g_strdup(output->path);
+    if (!output->target)
+        return NULL;
+    g_autofree char *draft = g_strconcat(output->target, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY, earlier ? earlier->st_mode & 0777 : 0666);
+    if (descriptor < 0)
+        return NULL;
+    output->draft = g_steal_pointer(&draft);
+    return fdopen(descriptor, "w");
+}
+
+Output *output_open(const char *path, GError **error)
+{
+    g_autoptr(Output) output = g_new0(Output, 1);
+    output->path = g_strdup(path);
+    GStatBuf earlier;
+    if (is_standard_output(path))
+        output->stream = fdopen(dup(STDOUT_FILENO), "w");
+    else if (g_stat(path, &earlier) != 0)
+        output->stream = open_draft(output, NULL);
+    else if (S_ISREG(earlier.st_mode))
+        output->stream = open_draft(output, &earlier);
+    else
+        output->stream = fopen(path, "w");
+    if (!output->stream) {
+        fail_to_write(path, error);
+        return NULL;
+    }
+    return g_steal_pointer(&output);
+}
+
+FILE *output_stream(Output *output)
+{
+    return output->stream;
+}
+
+bool output_commit(Output *output, GError **error)
+{
+    bool failed = ferror(output->stream);
+    failed |= fclose(g_steal_pointer(&output->stream)) != 0;
+    if (failed || (output->draft && g_rename(output->draft, output->target) != 0))
+        return fail_to_write(output->path, error);
+    g_clear_pointer(&output->draft, g_free);
+    return true;
+}
+
+void output_free(Output *output)
+{
+    if (!output)
+        return;
+    if (output->stream)
+        fclose(output->stream);
+    if (output->draft)
+        g_unlink(output->draft);
+    g_free(output->path);
+    g_free(output->target);
+    g_free(output->draft);
+    g_free(output);
+}
