@@ -24,8 +24,8 @@ typedef struct {
     const char *name;
     ParamType type;
     size_t offset;
-    const char *fallback; /* as a user would type it; NULL leaves the field zero */
-    const char *min, *max;
+    const char *fallback;       /* as a user would type it; NULL leaves the field zero */
+    const char *min, *max;      /* NULL: 0, and no upper limit */
     const char *const *choices; /* NULL-terminated; matched in any letter case */
     const char *help;
 } Param;
@@ -52,3 +52,8 @@ void params_copy(const ParamGroup *group, void *to, const void *from, ParamMask 
 bool param_set(const Param *param, void *settings, const char *text, GError **error);
 /* The index of `text` among `choices`, or an error that lists them. */
 bool parse_choice(const char *text, const char *const *choices, int *index, GError **error);
+/* The same for any `what`, such as "key". Letter case does not matter, and '-' equals '_'. */
+bool find_word(const char *word, const char *const *words, const char *what, int *index,
+               GError **error);
+/* Replaces a list, its default included, with a copy of `items`. */
+void param_set_list(const Param *param, void *settings, const char *const *items);
