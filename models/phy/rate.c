@@ -48,5 +48,5 @@ unsigned slot_bytes(LinkSpeed speed, LinkWidth width)
 FineTime slot_time(LinkSpeed speed, LinkWidth width)
 {
     double picoseconds = 8.0 * slot_bytes(speed, width) * SIM_NS / link_data_gbps(speed, width);
-    return (FineTime)llround(ldexp(picoseconds, FINE_TIME_BITS));
+    return (FineTime)ceil(ldexp(picoseconds, FINE_TIME_BITS));
 }

@@ -52,7 +52,7 @@ static inline unsigned packet_slots(unsigned length, unsigned bytes_per_slot)
     return (length + DELIMITER_BYTES + bytes_per_slot - 1) / bytes_per_slot;
 }
 
-static inline SimTime fine_time_round(FineTime time)
+static inline SimTime whole_picoseconds(FineTime time)
 {
-    return (SimTime)((time + (UINT64_C(1) << (FINE_TIME_BITS - 1))) >> FINE_TIME_BITS);
+    return (SimTime)(time >> FINE_TIME_BITS);
 }

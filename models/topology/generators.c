@@ -118,7 +118,7 @@ static bool build_fat_tree(Topology *topology, const Shape *shape, GError **erro
 /* The upper bound only keeps the arithmetic safe; check_size names the real limits. */
 #define KEY(field, fallback, min, help)                                                            \
     {                                                                                              \
-        #field, PARAM_COUNT, offsetof(Shape, field), fallback, min, "1000000", NULL, help          \
+#field, PARAM_COUNT, offsetof(Shape, field), fallback, min, "1000000", NULL, help          \
     }
 
 static const Param star_keys[] = {KEY(hosts, "8", "1", "hosts on the switch")};

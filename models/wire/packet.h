@@ -80,9 +80,13 @@ enum {
 
 typedef struct Packet Packet;
 struct Packet {
-    /* Kept by the node that holds the packet; see link/lane.h. */
-    Packet *next, *behind;
-    uint8_t input;
+    /* Kept by the node that holds the packet. */
+    Packet *next; /* in its output lane */
+    union {
+        Packet *behind; /* in a switch: the next from the same input to the same output lane */
+        void *sender;   /* in an adapter: the queue pair that made it */
+    };
+    uint8_t input; /* the port whose buffer it is in, or 0 in the node that made it */
 
     uint8_t flags;
     uint8_t vl, sl;

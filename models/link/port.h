@@ -1,0 +1,149 @@
+/* A port: its state, virtual lanes, counters and the sending half of its cable.
+ *
+ * Ports are passive. Their node queues packets on them, asks which may go next, and sends it (see
+ * transmit.h). What a packet's hop touches is in `Port` and one `Lane`, three cache lines in all;
+ * the rest is in `PortCold`. */
+#pragma once
+
+#include "models/link/arbiter.h"
+#include "models/link/config.h"
+#include "models/link/credits.h"
+#include "models/link/events.h"
+
+enum { VL15_BUFFER_PACKETS = 8 };
+
+/* Both as PortInfo codes them. */
+typedef enum { PORT_DOWN = 1, PORT_INIT, PORT_ARMED, PORT_ACTIVE } PortState;
+typedef enum {
+    PHYS_POLLING = 2,
+    PHYS_DISABLED,
+    PHYS_TRAINING,
+    PHYS_LINK_UP,
+    PHYS_ERROR_RECOVERY,
+} PhysState;
+
+const char *port_state_name(PortState state);
+const char *phys_state_name(PhysState state);
+
+typedef enum {
+    SYMBOL_ERRORS,
+    LINK_ERROR_RECOVERIES,
+    LINK_DOWNED,
+    RCV_ERRORS,
+    RCV_REMOTE_PHYSICAL_ERRORS,
+    RCV_SWITCH_RELAY_ERRORS,
+    XMIT_DISCARDS,
+    VL15_DROPPED,
+    ERROR_COUNTERS
+} ErrorCounter;
+
+typedef struct {
+    Packet *head, *tail;
+} PacketQueue;
+
+/* One data VL: the packets that wait to leave on it, and the credits of both directions. */
+typedef struct {
+    _Alignas(CACHE_LINE) PacketQueue queue;
+    Credits credits;
+    uint16_t head_blocks;
+    /* Kept by the node */
+    bool input_busy; /* in a FIFO input: the head of the line has not left yet */
+    union {
+        Packet *input_backlog; /* in a FIFO input: the last of a ring of packets behind the head */
+        Packet *last_response; /* in an adapter: the last of the ACKs at the front of `queue` */
+    };
+} Lane;
+
+typedef struct Port Port;
+
+/* Sees what a port sends, with the time at which its first byte leaves. It only looks. */
+typedef struct Tap Tap;
+struct Tap {
+    void (*packet)(Tap *tap, const Shard *shard, const Port *port, SimTime time,
+                   const Packet *packet);
+    void (*flow_control)(Tap *tap, const Shard *shard, const Port *port, SimTime time,
+                         FlowControl contents); /* may be NULL */
+};
+
+typedef struct {
+    PacketQueue vl15_queue;
+    uint8_t vl15_held; /* packets in the receive buffer */
+    uint16_t shard, peer_shard;
+    Tap *tap;
+
+    LinkConfig config; /* what this end supports */
+    PhysState phys_state;
+    LinkSpeed speed; /* what the two ends agreed on */
+    LinkWidth width;
+    uint8_t vl_capacity; /* 1, 2, 4, 8 or 15 */
+
+    /* Set by the subnet manager */
+    uint8_t operational_vls;
+    uint16_t lid, sm_lid;
+    uint64_t *sl2vl_by_input;
+    ArbitrationTables arbitration; /* call port_arbitration_changed after a change */
+
+    uint64_t errors[ERROR_COUNTERS];
+    uint64_t dropped; /* packets lost at this port, whatever the cause */
+} PortCold;
+
+struct Port {
+    _Alignas(CACHE_LINE) SimTime free_at; /* when all that was started has left */
+    FineTime slot_time;
+    FineTime slot_cost; /* slot_time, and its share of skips and periodic flow control */
+    uint32_t carry;     /* the fraction of a picosecond that free_at owes */
+    uint32_t delay;     /* picoseconds of flight and PHY */
+    uint32_t node, peer_node;
+    uint32_t peer_latency; /* picoseconds until the peer can act on what has reached it */
+    uint16_t waiting_vls;  /* have a packet */
+    uint16_t ready_vls;    /* have a packet and the credits for it */
+    uint16_t owing_vls;    /* have a flow-control packet to send */
+    uint8_t number, peer_number;
+    uint8_t slot_bytes;
+    uint8_t state; /* a PortState, which the subnet manager raises from Init */
+    bool sending : 1, stalled : 1, peer_cuts_through : 1, maps_by_input : 1;
+    bool diverted : 1; /* tapped, or the peer is in another shard */
+    uint8_t rate_rank; /* higher is faster */
+
+    uint64_t sl2vl; /* SL n in bits 4n to 4n + 3 */
+    uint64_t xmit_words, xmit_packets, rcv_words, rcv_packets;
+    SimTime xmit_wait; /* while stalled, less the time at which the stall began */
+    PortCold *cold;
+    uint16_t mtu; /* NeighborMTU in bytes, set by the subnet manager */
+    Arbiter arbiter;
+    Lane lanes[];
+};
+
+/* PortInfo can state 1, 2, 4, 8 or 15 data VLs. This is the least of those that covers `vls`. */
+unsigned vl_capacity_for(unsigned vls);
+
+/* A port as it powers on: Down and Polling, with one operational VL, every SL mapped to VL0, and
+ * VL0 alone in the low arbitration table. */
+void port_init(Port *port, PortCold *cold, const LinkConfig *config);
+void port_clear(Port *port);
+/* Gives `port` the timing of its cable and takes it to Init. A control step. */
+void port_link_up(Shard *shard, Port *port, const Port *peer);
+void port_set_tap(Port *port, Tap *tap);
+
+static inline void port_arbitration_changed(Port *port)
+{
+    arbiter_reset(&port->arbiter, &port->cold->arbitration);
+}
+
+/* `inputs` is the number of ports in the node, with port 0. */
+void port_map_input(Port *port, unsigned input, unsigned inputs, uint64_t sl2vl);
+void port_map_all_inputs(Port *port, uint64_t sl2vl);
+
+static inline uint64_t port_sl2vl(const Port *port, unsigned input)
+{
+    return G_UNLIKELY(port->maps_by_input) ? port->cold->sl2vl_by_input[input] : port->sl2vl;
+}
+
+/* The VL on which a packet from `input` leaves. The mapping of an adapter is that of input 0. */
+static inline unsigned port_vl_for(const Port *port, unsigned input, unsigned sl)
+{
+    return port_sl2vl(port, input) >> 4 * sl & 0xF;
+}
+
+/* Counts a lost packet, and frees it. */
+void port_drop(Shard *shard, Port *port, Packet *packet, ErrorCounter counter);

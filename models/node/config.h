@@ -1,0 +1,20 @@
+/* What a scenario can say about nodes: its `switches` and `hosts` sections. */
+#pragma once
+
+#include "sim/params.h"
+#include "sim/time.h"
+
+typedef enum { INPUTS_VOQ, INPUTS_FIFO } InputQueueing;
+
+typedef struct {
+    SimTime latency;
+    InputQueueing inputs;
+} SwitchConfig;
+
+typedef enum { PROFILE_IDEAL } HostProfile;
+
+typedef struct {
+    HostProfile profile;
+} HostConfig;
+
+extern const ParamGroup switch_params, host_params;

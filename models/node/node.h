@@ -1,0 +1,47 @@
+/* A switch or a channel adapter. A node touches nothing but its own state and its own shard. */
+#pragma once
+
+#include "models/link/port.h"
+#include "models/topology/graph.h"
+
+typedef struct QueuePair QueuePair;
+
+typedef struct {
+    _Alignas(CACHE_LINE) char *ports; /* 0 to port_count; only a switch uses port 0 */
+    uint32_t port_size;
+    uint32_t id; /* its index in the network, and in the topology */
+    Shard *shard;
+    uint8_t kind; /* a NodeKind */
+    uint8_t port_count;
+
+    /* A switch */
+    bool fifo_inputs;
+    uint32_t lft_size;  /* a multiple of 64 */
+    uint8_t *lft;       /* the linear forwarding table */
+    Packet **voq_tails; /* by output VL, output port and input port */
+
+    /* An adapter */
+    GPtrArray *queue_pairs;
+} Node;
+
+static inline Port *node_port(const Node *node, unsigned number)
+{
+    return (Port *)(node->ports + (size_t)number * node->port_size);
+}
+
+enum { LFT_BLOCK_LIDS = 64 };
+
+/* Grows a switch's table to hold `top_lid`. New entries have no route. */
+void node_reserve_lft(Node *node, unsigned top_lid);
+
+/* Gets each SMP that has arrived whole, at port `packet->input`, and owns it from then on: it must
+ * pass it to node_send_smp or node_free_smp. The time is node->shard->now. */
+typedef void SmpHandler(void *context, Node *node, Packet *packet);
+
+/* A directed-route SMP of this node's own. Its 256 bytes, at `mad`, are for the caller to fill. */
+Packet *node_new_smp(Node *node);
+/* Makes a received SMP this node's own, to be rewritten as the reply. Frees its VL15 buffer. */
+void node_adopt_smp(Node *node, Packet *packet);
+/* Queues it on VL15 of `output`, from 1 to port_count. A port that is Down drops it. */
+void node_send_smp(Node *node, unsigned output, Packet *packet);
+void node_free_smp(Node *node, Packet *packet);

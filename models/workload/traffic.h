@@ -1,0 +1,55 @@
+/* One entry of a scenario's `traffic`: a flow, or a pattern of flows. */
+#pragma once
+
+#include "models/topology/names.h"
+#include "sim/params.h"
+#include "sim/time.h"
+
+typedef enum {
+    PATTERN_SINGLE,
+    PATTERN_PERMUTATION,
+    PATTERN_SHIFT,
+    PATTERN_UNIFORM,
+    PATTERN_INCAST,
+    PATTERN_ALL_TO_ALL,
+    PATTERN_PING_PONG,
+} Pattern;
+
+typedef enum { OP_WRITE, OP_SEND } Operation;
+typedef enum { TRANSPORT_RC, TRANSPORT_UD } TransportType;
+
+typedef struct {
+    char *name;
+    Pattern pattern;
+    char *from, *to;
+    GStrv hosts;
+    int64_t by;
+    Operation op;
+    TransportType transport;
+    int64_t size, count, depth, sl;
+    SimTime start, duration;
+    double rate;
+    bool grh, immediate, per_flow;
+    int64_t ack_every, timeout, retries;
+
+    /* Set by the loader */
+    ParamMask given;
+    char *origin; /* "file:line", for what only the running fabric can find wrong */
+
+    /* Set by traffic_resolve */
+    GArray *members; /* of PortRef: the hosts of a pattern, or `from` alone */
+    PortRef target;  /* `to` */
+} Traffic;
+
+extern const ParamGroup traffic_params;
+
+/* Checks the keys against each other and looks up the hosts. On an error, `key` is the one at
+ * fault, which may be one that is missing. */
+bool traffic_resolve(Traffic *traffic, const Topology *topology, const Names *names,
+                     const char **key, GError **error);
+void traffic_clear(Traffic *traffic);
+
+static inline bool traffic_has(const Traffic *traffic, const char *key)
+{
+    return traffic->given & params_bit(&traffic_params, key);
+}

@@ -1,0 +1,87 @@
+/* A conservative discrete-event engine that knows nothing of its model.
+ *
+ * Actors are spread over shards, each with its own queue and pools. All shards run one window,
+ * then trade the events that they sent each other. No actor may reach another sooner than the
+ * lookahead, so the outcome does not depend on the sharding.
+ *
+ * Between calls of engine_run every shard stands still at one time. That is a control step: the
+ * caller may then read or change any actor, and schedule events for it. */
+#pragma once
+
+#include "sim/queue.h"
+
+enum { MAX_SHARDS = 256, SHARD_POOLS = 3 };
+
+typedef struct Engine Engine;
+
+typedef struct {
+    SimTime now;
+    SimTime lookahead;
+    uint64_t work; /* the model's own measure of progress */
+    Pool pools[SHARD_POOLS];
+    unsigned index;
+    GByteArray *outbox;
+    EventQueue queue;
+} Shard;
+
+typedef struct {
+    void *context;
+    size_t record_sizes[SHARD_POOLS];
+    /* Takes events with shard_next until there are none. */
+    void (*run_window)(void *context, Shard *shard);
+    /* Copies what came with an event from another shard into this one's pools. */
+    void (*unpack)(Shard *shard, Event *event, const void *parcel);
+} Model;
+
+Engine *engine_new(const Model *model, unsigned shards, uint32_t actors, SimTime lookahead);
+void engine_free(Engine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
+
+unsigned engine_shard_count(const Engine *engine);
+Shard *engine_shard(const Engine *engine, unsigned index);
+SimTime engine_now(const Engine *engine);
+uint64_t engine_work(const Engine *engine);
+size_t engine_records_in_use(const Engine *engine);
+/* No event comes sooner than this. SIM_NEVER if none is pending. */
+SimTime engine_next_time(Engine *engine);
+
+/* Runs every event before `until`, and stands at that time. If the events run out first, it stands
+ * just after the last one instead, and returns false. */
+bool engine_run(Engine *engine, SimTime until);
+
+/* Called now and then between windows; everything before `now` has run. It must change nothing. */
+typedef void EngineWatcher(void *context, SimTime now);
+void engine_watch(Engine *engine, EngineWatcher *watcher, void *context);
+
+static inline bool shard_next(Shard *shard, Event *event)
+{
+    if (shard->queue.next == shard->queue.last)
+        return false;
+    *event = *shard->queue.next++;
+    shard->now = shard->queue.bucket_start + event_offset(*event);
+    return true;
+}
+
+/* An event that will run soon, for prefetching, or NULL. */
+static inline const Event *shard_peek(const Shard *shard, ptrdiff_t ahead)
+{
+    return shard->queue.last - shard->queue.next > ahead ? shard->queue.next + ahead : NULL;
+}
+
+/* For the running actor itself. */
+static inline void shard_schedule(Shard *shard, SimTime time, Event event)
+{
+    g_assert(time >= shard->now);
+    queue_push(&shard->queue, time, event);
+}
+
+/* For another actor of the same shard. */
+static inline void shard_send(Shard *shard, SimTime time, Event event)
+{
+    g_assert(time - shard->now >= shard->lookahead);
+    queue_push_later(&shard->queue, time, event);
+}
+
+/* For an actor of another shard. A parcel, if its size is not 0, is copied and unpacked there. */
+void shard_mail(Shard *shard, unsigned to, SimTime time, Event event, const void *parcel,
+                size_t size);

@@ -1,0 +1,24 @@
+/* A scenario, loaded and checked, with its names resolved against its topology. */
+#pragma once
+
+#include "models/fabric/config.h"
+#include "models/mgmt/config.h"
+#include "models/node/config.h"
+#include "models/workload/traffic.h"
+#include "tools/capture.h"
+
+typedef struct {
+    Topology *topology;
+    Names *names;
+    int64_t seed;
+    LinkPlan links;
+    SwitchConfig switches;
+    HostConfig hosts;
+    SmPolicy sm;
+    PortRef manager; /* an adapter's cabled port, or a switch's port 0 */
+    char *sm_origin; /* "file:line" of the routing engine's name, for a failed bring-up */
+    GArray *traffic; /* of Traffic, each named and resolved */
+    CaptureConfig capture;
+    GArray *capture_ports; /* of PortRef; empty if `capture.ports` is not given */
+    SimTime until;         /* SIM_NEVER if not given */
+} Scenario;

@@ -1,0 +1,31 @@
+/* One run of a scenario: build the fabric, bring the subnet up, run the traffic to its end. */
+#pragma once
+
+#include "tools/scenario.h"
+
+typedef struct Simulation Simulation;
+
+/* Builds the fabric, and runs nothing yet. The scenario must outlive the simulation. */
+Simulation *simulation_new(const Scenario *scenario, unsigned shards);
+void simulation_free(Simulation *simulation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Simulation, simulation_free)
+
+typedef struct {
+    bool subnet_up;
+    SimTime now;     /* since the subnet came up; before that, since the manager started */
+    double fraction; /* of the traffic, from 0 to 1 */
+    uint64_t packet_hops;
+} Progress;
+
+typedef struct {
+    FILE *pcap; /* may be NULL, as may the next */
+    /* Called often, and cheaply: it calls simulation_progress only when it has a use for it. */
+    void (*on_progress)(void *context, const Simulation *simulation);
+    void *context;
+} Observers;
+
+/* An error is bad input that only the running fabric could find, and has its file and line.
+ * Warnings are appended as owned strings. */
+bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArray *warnings,
+                    GError **error);
+Progress simulation_progress(const Simulation *simulation);
