@@ -1,0 +1,18 @@
+/* Makes the bytes of a packet, with true CRCs, from its descriptor. */
+#pragma once
+
+#include <stddef.h>
+
+#include "models/wire/packet.h"
+
+/* The port GUIDs of a GRH, under the default prefix. */
+typedef struct {
+    uint64_t source_guid, destination_guid;
+} GlobalRoute;
+
+/* Writes from the LRH to the VCRC and returns the length. `route` is read only for a packet with
+ * PACKET_GRH. The payload is the MAD, or else filler. */
+size_t packet_render(const Packet *packet, const GlobalRoute *route,
+                     uint8_t bytes[MAX_PACKET_BYTES]);
+
+void flow_control_render(const FlowControl *flow_control, uint8_t bytes[FLOW_CONTROL_BYTES]);
