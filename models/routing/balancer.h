@@ -1,0 +1,38 @@
+/* Turns the paths that an engine allows into table entries. For each LID, a switch takes the
+ * allowed port that carries the fewest routes so far, where a route is a pair of endpoints.
+ * Switches choose from the farthest inwards, so each knows how many routes come through it.
+ *
+ *     while (balancer_next_batch(balancer)) {
+ *         paths_extend(balancer->paths);
+ *         balancer_write_batch(balancer);
+ *     }
+ *
+ * Within a batch, the targets' endpoints are the columns of small matrices that stay in cache. */
+#pragma once
+
+#include "models/routing/paths.h"
+#include "models/routing/routing.h"
+
+/* An odd number of cache lines, so that a column spreads over the cache. */
+enum { BATCH_COLUMNS = 7 * 64 };
+
+typedef struct {
+    Paths *paths;
+    Routes *routes;
+    const uint32_t *order;
+    uint32_t started; /* how many of `order` have been targets */
+    unsigned first_column[MAX_TARGETS + 1];
+    uint16_t lids[BATCH_COLUMNS];
+    uint16_t (*inflow)[BATCH_COLUMNS]; /* by switch: routes that come from other switches */
+    uint8_t (*pins)[BATCH_COLUMNS];    /* by switch: 0, or its nth trunk, which it must take */
+    uint32_t *loads;                   /* by exit */
+} Balancer;
+
+/* `order` lists every switch, in the order in which their LIDs are to be routed. */
+Balancer *balancer_new(const SwitchGraph *graph, const uint32_t *order, Routes *routes);
+void balancer_free(Balancer *balancer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Balancer, balancer_free)
+
+/* Starts `paths` at the next targets, unless none is left. */
+bool balancer_next_batch(Balancer *balancer);
+void balancer_write_batch(Balancer *balancer);

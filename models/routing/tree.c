@@ -1,0 +1,107 @@
+#include "models/routing/tree.h"
+
+#include "models/routing/crown.h"
+#include "models/routing/heights.h"
+
+static const TargetSet downward[SLOPE_COUNT] = {
+    [SLOPE_DOWN] = ALL_TARGETS,
+    [SLOPE_DOWN_IN_CROWN] = ALL_TARGETS,
+};
+static const TargetSet upward[SLOPE_COUNT] = {
+    [SLOPE_UP] = ALL_TARGETS,
+    [SLOPE_UP_BESIDE_CROWN] = ALL_TARGETS,
+};
+static const TargetSet towards_pivot[SLOPE_COUNT] = {[SLOPE_DOWN_IN_CROWN] = ALL_TARGETS};
+
+static void mark_turns_in_batch(Tree *tree, const Paths *paths)
+{
+    const GraphSwitch *switches = tree->graph->switches;
+    TargetSet batch = ALL_TARGETS >> (MAX_TARGETS - paths->target_count);
+    for (uint32_t at = 0; at < tree->graph->switch_count; at++) {
+        TargetSet missed = switches[at].endpoint_count ? batch & ~paths->reached[at] : 0;
+        while (missed && !tree->needs_turn[at]) {
+            uint32_t target = paths->targets[take_target(&missed)];
+            tree->needs_turn[at] = switches[target].island == switches[at].island;
+        }
+    }
+}
+
+/* Returns whether any switch needs a turn. */
+static bool mark_turns(Tree *tree)
+{
+    const SwitchGraph *graph = tree->graph;
+    g_autofree uint32_t *targets = g_new(uint32_t, graph->switch_count);
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < graph->switch_count; at++)
+        if (graph->switches[at].endpoint_count)
+            targets[count++] = at;
+    g_autoptr(Paths) paths = paths_new(graph);
+    for (uint32_t first = 0; first < count; first += MAX_TARGETS) {
+        paths_start(paths, &targets[first], MIN(MAX_TARGETS, count - first));
+        paths_extend_over(paths, tree->slopes, downward);
+        paths_extend_over(paths, tree->slopes, upward);
+        mark_turns_in_batch(tree, paths);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (tree->needs_turn[targets[i]])
+            return true;
+    return false;
+}
+
+Tree *tree_new(const SwitchGraph *graph, GError **error)
+{
+    g_autofree bool *goes_up = find_upward_trunks(graph, error);
+    if (!goes_up)
+        return NULL;
+    g_autoptr(Tree) tree = g_new(Tree, 1);
+    *tree = (Tree){
+        .graph = graph,
+        .slopes = g_new(uint8_t, graph->trunk_count),
+        .needs_turn = g_new0(bool, graph->switch_count),
+    };
+    for (uint32_t trunk = 0; trunk < graph->trunk_count; trunk++)
+        tree->slopes[trunk] = goes_up[trunk] ? SLOPE_UP : SLOPE_DOWN;
+    if (mark_turns(tree)) {
+        if (!tree_add_crowns(tree, error))
+            return NULL;
+        mark_turns(tree); /* a switch that was moved down may have been some pair's only top */
+    }
+    return g_steal_pointer(&tree);
+}
+
+void tree_free(Tree *tree)
+{
+    if (!tree)
+        return;
+    g_free(tree->slopes);
+    g_free(tree->needs_turn);
+    g_free(tree);
+}
+
+void tree_extend_paths(const Tree *tree, Paths *paths)
+{
+    TargetSet turning = 0;
+    for (unsigned target = 0; target < paths->target_count; target++)
+        if (tree->needs_turn[paths->targets[target]])
+            turning |= target_bit(target);
+    const TargetSet up[SLOPE_COUNT] = {
+        [SLOPE_UP] = ALL_TARGETS, [SLOPE_UP_BESIDE_CROWN] = ~turning};
+
+    paths_extend_over(paths, tree->slopes, downward);
+    paths_extend_over(paths, tree->slopes, up);
+    if (turning) {
+        paths_extend_over(paths, tree->slopes, towards_pivot);
+        paths_extend_over(paths, tree->slopes, up);
+    }
+    /* What is still missing starts or ends at a switch with no endpoint, and carries only
+     * management packets. */
+    paths_extend(paths);
+}
+
+bool tree_is_top(const Tree *tree, uint32_t at)
+{
+    for (EACH_TRUNK(trunk, tree->graph, at))
+        if (tree_goes_up(tree, trunk))
+            return false;
+    return true;
+}
