@@ -6,9 +6,9 @@ static const struct {
     Layout layout;
     const char *name;
 } labels[] = {
-#define FIELD(layout, field, offset, width, name) {LAYOUT_##layout, name},
+#define FIELD_ROW(layout, field, offset, width, name) {LAYOUT_##layout, name},
 #include "models/wire/field_table.h"
-#undef FIELD
+#undef FIELD_ROW
 };
 
 char *layout_format(const uint8_t *bytes, Layout layout)

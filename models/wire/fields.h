@@ -25,9 +25,9 @@ typedef enum {
 } Layout;
 
 typedef enum {
-#define FIELD(layout, field, offset, width, name) layout##_##field,
+#define FIELD_ROW(layout, field, offset, width, name) layout##_##field,
 #include "models/wire/field_table.h"
-#undef FIELD
+#undef FIELD_ROW
     FIELD_COUNT
 } Field;
 
@@ -39,9 +39,9 @@ enum { LNH_LOCAL = 2, LNH_GLOBAL = 3 }; /* the LRH is followed by a BTH, or by a
 static const struct {
     uint16_t offset, width;
 } field_bits[] = {
-#define FIELD(layout, field, offset, width, name) {offset, width},
+#define FIELD_ROW(layout, field, offset, width, name) {offset, width},
 #include "models/wire/field_table.h"
-#undef FIELD
+#undef FIELD_ROW
 };
 
 G_ALWAYS_INLINE static inline uint64_t field_get(const uint8_t *bytes, Field field)

@@ -1,0 +1,44 @@
+#include "models/mgmt/smi.h"
+
+/* Routes that start or end with a LID-routed part are not served. */
+static bool is_directed(const uint8_t *mad)
+{
+    return field_get(mad, SMP_CLASS) == CLASS_DIRECTED_SMP &&
+           field_get(mad, SMP_HOP_COUNT) <= SMP_MAX_HOPS &&
+           field_get(mad, SMP_DR_SLID) == PERMISSIVE_LID &&
+           field_get(mad, SMP_DR_DLID) == PERMISSIVE_LID;
+}
+
+/* Moves the pointer one hop in the SMP's direction. Past either end of the path, it has arrived. */
+static SmiAction advance(uint8_t *mad, SmiPlace place, uint8_t *output)
+{
+    bool returning = field_get(mad, SMP_RETURNING);
+    unsigned pointer = field_get(mad, SMP_HOP_POINTER) + (returning ? -1 : 1);
+    field_set(mad, SMP_HOP_POINTER, pointer);
+    if (pointer == 0)
+        return SMI_TO_MANAGER;
+    if (pointer > field_get(mad, SMP_HOP_COUNT))
+        return SMI_TO_AGENT;
+    *output = mad[(returning ? SMP_RETURN_PATH : SMP_INITIAL_PATH) + pointer];
+    return *output >= 1 && *output <= place.port_count ? SMI_SEND : SMI_DROP;
+}
+
+SmiAction smi_originate(uint8_t mad[MAD_BYTES], SmiPlace place, uint8_t *output)
+{
+    unsigned start = field_get(mad, SMP_RETURNING) ? field_get(mad, SMP_HOP_COUNT) + 1 : 0;
+    if (!is_directed(mad) || field_get(mad, SMP_HOP_POINTER) != start)
+        return SMI_DROP;
+    SmiAction action = advance(mad, place, output);
+    return action == SMI_SEND && !place.is_switch && *output != place.port ? SMI_DROP : action;
+}
+
+SmiAction smi_receive(uint8_t mad[MAD_BYTES], SmiPlace place, uint8_t *output)
+{
+    unsigned pointer = field_get(mad, SMP_HOP_POINTER);
+    if (!is_directed(mad) || pointer == 0 || pointer > field_get(mad, SMP_HOP_COUNT))
+        return SMI_DROP;
+    if (!field_get(mad, SMP_RETURNING))
+        mad[SMP_RETURN_PATH + pointer] = place.port;
+    SmiAction action = advance(mad, place, output);
+    return action == SMI_SEND && !place.is_switch ? SMI_DROP : action;
+}

@@ -1,0 +1,89 @@
+/* The codes of subnet management packets. Their fields are in the table of fields.h. */
+#pragma once
+
+#include "models/wire/fields.h"
+#include "models/wire/packet.h"
+
+enum {
+    MAD_VERSION = 1,
+    CLASS_DIRECTED_SMP = 0x81,
+    /* Offsets in the MAD. Both paths count from index 1. */
+    SMP_DATA = 64,
+    SMP_INITIAL_PATH = 128,
+    SMP_RETURN_PATH = 192,
+    SMP_DATA_BYTES = 64,
+    SMP_MAX_HOPS = 63,
+};
+
+typedef enum { METHOD_GET = 0x01, METHOD_SET = 0x02, METHOD_GET_RESPONSE = 0x81 } MadMethod;
+
+typedef enum {
+    MAD_OK = 0,
+    MAD_BAD_VERSION = 0x04,
+    MAD_BAD_METHOD = 0x08,
+    MAD_BAD_ATTRIBUTE = 0x0C, /* or one that the method does not apply to */
+    MAD_BAD_VALUE = 0x1C,     /* in the attribute or its modifier */
+} MadStatus;
+
+typedef enum {
+    ATTRIBUTE_NODE_DESCRIPTION = 0x10,
+    ATTRIBUTE_NODE_INFO = 0x11,
+    ATTRIBUTE_SWITCH_INFO = 0x12,
+    ATTRIBUTE_PORT_INFO = 0x15,      /* the modifier is the port */
+    ATTRIBUTE_SL_TO_VL = 0x17,       /* input port << 8 | output port, and wildcards */
+    ATTRIBUTE_VL_ARBITRATION = 0x18, /* block << 16 | port */
+    ATTRIBUTE_LFT = 0x19,            /* block */
+} SmpAttribute;
+
+enum {
+    SL2VL_ALL_OUTPUTS = 1 << 16,
+    SL2VL_ALL_INPUTS = 1 << 17,
+    VLARB_LOW_BLOCK = 1, /* each table has two blocks */
+    VLARB_HIGH_BLOCK = 3,
+    VLARB_LAST_BLOCK = 4,
+    VLARB_BLOCK_ENTRIES = 32,
+};
+
+/* PortInfo's codes for MTUs (256 to 4096) and for numbers of data VLs (1, 2, 4, 8, 15). */
+enum { MAX_MTU_CODE = 5 };
+
+static inline unsigned mtu_of_code(unsigned code)
+{
+    return 128U << code;
+}
+
+static inline unsigned code_of_mtu(unsigned mtu)
+{
+    return g_bit_storage(mtu) - 8;
+}
+
+static inline unsigned vls_of_code(unsigned code)
+{
+    return MIN(1U << code >> 1, MAX_DATA_VLS);
+}
+
+/* The least code that covers `vls`. */
+static inline unsigned code_of_vls(unsigned vls)
+{
+    return g_bit_storage(2 * vls - 1);
+}
+
+static inline unsigned vlarb_first_entry(unsigned block)
+{
+    return (block - VLARB_LOW_BLOCK) % 2 * VLARB_BLOCK_ENTRIES;
+}
+
+/* Starts an SMP that is routed by its path all the way, with no hops yet. */
+static inline void smp_init(uint8_t mad[MAD_BYTES], MadMethod method, SmpAttribute attribute,
+                            uint32_t modifier)
+{
+    memset(mad, 0, MAD_BYTES);
+    field_set(mad, SMP_BASE_VERSION, MAD_VERSION);
+    field_set(mad, SMP_CLASS, CLASS_DIRECTED_SMP);
+    field_set(mad, SMP_CLASS_VERSION, MAD_VERSION);
+    field_set(mad, SMP_METHOD, method);
+    field_set(mad, SMP_ATTRIBUTE, attribute);
+    field_set(mad, SMP_MODIFIER, modifier);
+    field_set(mad, SMP_DR_SLID, PERMISSIVE_LID);
+    field_set(mad, SMP_DR_DLID, PERMISSIVE_LID);
+}
