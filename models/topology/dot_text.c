@@ -1,0 +1,303 @@
+#include "models/topology/dot_text.h"
+
+#include <string.h>
+
+#include "models/topology/readers.h"
+#include "sim/error.h"
+
+enum { TOKEN_END = '\0', TOKEN_WORD = 'w', TOKEN_EDGE = '-' }; /* or a punctuation mark itself */
+
+typedef struct {
+    char kind;
+    const char *word;
+    int line;
+} Token;
+
+typedef struct {
+    char *at;
+    int line;
+} Cursor;
+
+static void advance(Cursor *cursor, char *to)
+{
+    for (; cursor->at < to; cursor->at++)
+        cursor->line += *cursor->at == '\n';
+}
+
+/* Comments are blanked, as cgraph would take `# 5 leaves` for a line number. */
+static void skip_space(Cursor *cursor)
+{
+    for (;;) {
+        advance(cursor, cursor->at + strspn(cursor->at, " \t\r\n"));
+        char *end = NULL;
+        if (*cursor->at == '#' || strncmp(cursor->at, "//", 2) == 0)
+            end = cursor->at + strcspn(cursor->at, "\r\n");
+        else if (strncmp(cursor->at, "/*", 2) == 0 && (end = strstr(cursor->at + 2, "*/")))
+            end += 2;
+        if (!end)
+            return;
+        for (char *at = cursor->at; at < end; at++)
+            if (*at != '\n')
+                *at = ' ';
+    }
+}
+
+/* Each takes the token's start, appends its text to `word`, and returns its end, or NULL. */
+static char *take_quoted(char *at, GString *word)
+{
+    for (at++; *at && *at != '"'; at++) {
+        if (at[0] == '\\' && at[1] == '\\')
+            g_string_append_c(word, *at++);
+        else if (at[0] == '\\' && at[1] == '"')
+            at++;
+        g_string_append_c(word, *at);
+    }
+    return *at ? at + 1 : NULL;
+}
+
+static char *take_html(char *at, GString *word)
+{
+    for (int depth = 1; *++at; g_string_append_c(word, *at)) {
+        depth += (*at == '<') - (*at == '>');
+        if (depth == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
+static bool is_edge_operator(const char *at)
+{
+    return at[0] == '-' && (at[1] == '-' || at[1] == '>');
+}
+
+static char *take_bare(char *at, GString *word)
+{
+    while (*at && !strchr(" \t\r\n{}[];,:=+\"<#/", *at) && !is_edge_operator(at))
+        g_string_append_c(word, *at++);
+    return at;
+}
+
+/* DOT's bare words are identifiers and numbers. It reads `sw-1` as `sw` and `-1`. */
+static bool is_whole_word(const char *word)
+{
+    const char *digits = word + (*word == '-');
+    if (!digits[strspn(digits, "0123456789.")] && strchr(digits, '.') == strrchr(digits, '.'))
+        return true;
+    for (const char *at = word; *at; at++)
+        if (!g_ascii_isalnum(*at) && *at != '_' && (unsigned char)*at < 0x80)
+            return false;
+    return !g_ascii_isdigit(*word);
+}
+
+static bool take_token(DotText *dot, Cursor *cursor, Token *token, GError **error)
+{
+    g_autoptr(GString) word = g_string_new(NULL);
+    char first = *cursor->at;
+    bool bare = first != '"' && first != '<';
+    char *end = (bare ? take_bare : first == '"' ? take_quoted : take_html)(cursor->at, word);
+    *token = (Token){TOKEN_WORD, g_string_chunk_insert(dot->words, word->str), cursor->line};
+    if (!end)
+        return fail(error, "this %c is never closed", first);
+    if (bare && !is_whole_word(word->str))
+        return fail(error, "DOT would split %s; write \"%s\"", word->str, word->str);
+    if (end == cursor->at) {
+        token->kind = first;
+        end += first == TOKEN_EDGE ? 2 : 1;
+    }
+    advance(cursor, end);
+    return true;
+}
+
+/* Where the graph opens, or NULL. */
+static char *find_opening(char *text)
+{
+    g_autoptr(GRegex) opening =
+        g_regex_new("^[ \t]*(/\\*.*?\\*/\\s*)?(strict\\s+)?(di)?graph\\b"
+                    "\\s*(\"[^\"\n]*\"|[^\\s{\\[]*)(\\s|//.*+|#.*+|/\\*.*?\\*/)*+\\{",
+                    G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    if (!g_regex_match(opening, text, 0, &match))
+        return NULL;
+    g_match_info_fetch_pos(match, 0, &start, NULL);
+    return text + start;
+}
+
+bool is_dot(const Source *source)
+{
+    return find_opening(source->text) != NULL;
+}
+
+/* Warns of the text from the cursor to `end`, and moves past it. */
+static void ignore_text(const Source *source, Cursor *cursor, char *end)
+{
+    Cursor first = *cursor;
+    while (end > cursor->at && g_ascii_isspace(end[-1]))
+        end--;
+    advance(cursor, end);
+    if (first.at < end)
+        source_warn_ignored(source, first.line, cursor->line, first.at);
+    skip_space(cursor);
+}
+
+/* Takes the tokens up to the brace that closes the graph, and ends the text there. */
+static bool take_graph(DotText *dot, const Source *source, Cursor *cursor, GError **error)
+{
+    Token token = {0};
+    for (int depth = 0; depth > 0 || token.kind != '}';) {
+        skip_space(cursor);
+        if (!*cursor->at)
+            return fail_at(error, source->file, token.line,
+                           "the graph has no closing brace; is the file cut short?");
+        if (!take_token(dot, cursor, &token, error))
+            return locate_error(error, source->file, token.line);
+        g_array_append_val(dot->tokens, token);
+        depth += (token.kind == '{') - (token.kind == '}');
+    }
+    char *end = cursor->at;
+    skip_space(cursor);
+    if (strpbrk(cursor->at, "{}") || strstr(cursor->at, " -- ") || strstr(cursor->at, "type="))
+        return fail_at(error, source->file, cursor->line,
+                       "more follows the graph, which closes on line %d", token.line);
+    ignore_text(source, cursor, cursor->at + strlen(cursor->at));
+    *end = '\0';
+    return true;
+}
+
+/* cgraph's callback for messages takes no context. This is set only while cgraph parses. */
+static GString *complaints;
+
+static int collect_complaint(char *text)
+{
+    g_string_append(complaints, text);
+    return 0;
+}
+
+static bool parse(DotText *dot, const Source *source, Cursor start, GError **error)
+{
+    g_autoptr(GString) heard = g_string_new(NULL);
+    complaints = heard;
+    agusererrf earlier = agseterrf(collect_complaint);
+    agsetfile(NULL);
+    dot->graph = agmemread(start.at);
+    agseterrf(earlier);
+    complaints = NULL;
+    if (dot->graph && !heard->len)
+        return true;
+    const char *at = strstr(heard->str, " in line");
+    uint64_t line = 1;
+    if (!at || !scan_word(&at, "in line") || !scan_decimal(&at, &line))
+        return fail_at(error, source->file, start.line, "%s", g_strchomp(heard->str));
+    return fail_at(error, source->file, start.line + (int)line - 1, "DOT syntax error%.*s",
+                   (int)strcspn(at, "\n"), at);
+}
+
+/* A strict graph would merge parallel cables, and arrows leave open whether a -> b and b -> a are
+ * one cable or two. */
+static bool check_opening(const DotText *dot, const Source *source, GError **error)
+{
+    const Token *first = &g_array_index(dot->tokens, Token, 0);
+    if (g_ascii_strcasecmp(first->word, "strict") == 0)
+        return fail_at(error, source->file, first->line,
+                       "remove 'strict', which would merge parallel cables");
+    if (g_ascii_strcasecmp(first->word, "digraph") == 0)
+        return fail_at(error, source->file, first->line,
+                       "cables run both ways: write 'graph' and 'a -- b'");
+    return true;
+}
+
+DotText *dot_text_parse(const Source *source, GError **error)
+{
+    g_autoptr(DotText) dot = g_new0(DotText, 1);
+    dot->tokens = g_array_new(TRUE, FALSE, sizeof(Token));
+    dot->words = g_string_chunk_new(4096);
+    Cursor cursor = {source->text, source->first_line};
+    skip_space(&cursor);
+    char *opening = find_opening(cursor.at);
+    ignore_text(source, &cursor, opening ? opening : cursor.at);
+    Cursor start = cursor;
+    if (!take_graph(dot, source, &cursor, error) || !check_opening(dot, source, error) ||
+        !parse(dot, source, start, error))
+        return NULL;
+    return g_steal_pointer(&dot);
+}
+
+void dot_text_free(DotText *dot)
+{
+    if (dot->graph)
+        agclose(dot->graph);
+    g_array_unref(dot->tokens);
+    g_string_chunk_free(dot->words);
+    g_free(dot);
+}
+
+/* A word is a node's name unless it is a port, or either side of an attribute. */
+static bool names_node(const Token *token, Agnode_t *node)
+{
+    return token->kind == TOKEN_WORD && g_str_equal(token->word, agnameof(node)) &&
+           token[-1].kind != ':' && token[-1].kind != '=' && token[1].kind != '=';
+}
+
+/* Whether `node` is on one side of an edge operator: alone, in a list or within braces. */
+static bool operand_has(const Token *edge, int step, Agnode_t *node)
+{
+    int depth = 0;
+    for (const Token *token = edge + step;; token += step) {
+        if (names_node(token, node))
+            return true;
+        depth += step * ((token->kind == '{') - (token->kind == '}'));
+        if (depth > 0)
+            continue;
+        if (token[step].kind != ':' && token[step].kind != ',')
+            return false;
+        token += step;
+    }
+}
+
+static int earlier_parallel_edges(const DotText *dot, Agedge_t *edge)
+{
+    int count = 0;
+    for (Agedge_t *other = agfstout(dot->graph, agtail(edge)); other;
+         other = agnxtout(dot->graph, other))
+        count += aghead(other) == aghead(edge) && AGSEQ(other) < AGSEQ(edge);
+    return count;
+}
+
+static const Token *find_object(const DotText *dot, void *object)
+{
+    const Token *opening = &g_array_index(dot->tokens, Token, 0);
+    if (agobjkind(object) == AGRAPH)
+        return opening;
+    bool is_node = agobjkind(object) == AGNODE;
+    Agedge_t *edge = object;
+    int skip = is_node ? 0 : earlier_parallel_edges(dot, edge);
+    for (const Token *token = opening + 1; token->kind != TOKEN_END; token++) {
+        if (is_node && names_node(token, object))
+            return token;
+        if (!is_node && token->kind == TOKEN_EDGE && operand_has(token, -1, agtail(edge)) &&
+            operand_has(token, 1, aghead(edge)) && skip-- == 0)
+            return token;
+    }
+    return is_node ? opening : find_object(dot, agtail(edge));
+}
+
+int dot_object_line(const DotText *dot, void *object)
+{
+    return find_object(dot, object)->line;
+}
+
+int dot_attribute_line(const DotText *dot, void *object, const char *name, const char *value)
+{
+    const Token *anchor = find_object(dot, object);
+    int line = anchor->line;
+    for (const Token *token = &g_array_index(dot->tokens, Token, 0); token->kind != TOKEN_END;
+         token++) {
+        if (token->kind != '=' || !g_str_equal(token[-1].word, name) ||
+            !g_str_equal(token[1].word, value))
+            continue;
+        line = token->line;
+        if (token > anchor)
+            break;
+    }
+    return line;
+}
