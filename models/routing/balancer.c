@@ -1,11 +1,12 @@
 #include "models/routing/balancer.h"
 
+#include <string.h>
+
 /* The exits that one switch may take towards a target. A sweep hands out those whose load is at
  * `lowest`, so that a choice among evenly loaded exits takes constant time. */
 typedef struct {
-    uint32_t exits[TOPO_MAX_PORTS];
-    uint8_t ports[TOPO_MAX_PORTS];
-    unsigned count, sweep, rotation;
+    uint32_t *exits;
+    unsigned count, sweep;
     uint32_t lowest;
 } Choices;
 
@@ -41,12 +42,15 @@ bool balancer_next_batch(Balancer *balancer)
         return false;
     const uint32_t *targets = &balancer->order[balancer->started];
     unsigned count = 0, columns = 0;
+    balancer->with_endpoints = 0;
     for (; count < MAX_TARGETS && balancer->started < graph->switch_count; balancer->started++) {
         const GraphSwitch *target = &graph->switches[targets[count]];
         if (columns + target->endpoint_count > BATCH_COLUMNS)
             break;
         for (uint32_t i = 0; i < target->endpoint_count; i++)
             balancer->lids[columns++] = target->endpoints[i].lid;
+        if (target->endpoint_count)
+            balancer->with_endpoints |= target_bit(count);
         balancer->first_column[++count] = columns;
     }
     paths_start(balancer->paths, targets, count);
@@ -62,22 +66,18 @@ static TargetSet find_changes(const Paths *paths, uint32_t at)
     return changes;
 }
 
-static void list_choices(Choices *choices, const Paths *paths, uint32_t at, unsigned target)
+static unsigned list_exits(const Paths *paths, uint32_t at, unsigned target, uint32_t *exits)
 {
     unsigned count = 0;
     for (EACH_TRUNK(out, paths->graph, at)) {
         if (!(paths->leads_to[out] & target_bit(target)))
             continue;
-        const Trunk *trunk = &paths->graph->trunks[out];
-        for (uint32_t i = 0; i < trunk->exit_count; i++) {
-            choices->exits[count] = trunk->first_exit + i;
-            choices->ports[count++] = paths->graph->exits[trunk->first_exit + i].port;
-        }
+        Trunk trunk = paths->graph->trunks[out];
+        for (uint32_t i = 0; i < trunk.exit_count; i++)
+            exits[count++] = trunk.first_exit + i;
     }
     g_assert(count > 0);
-    choices->count = choices->sweep = count;
-    choices->lowest = 0;
-    choices->rotation = target % count;
+    return count;
 }
 
 static inline uint32_t least_loaded(Choices *choices, const uint32_t *loads)
@@ -104,56 +104,85 @@ static inline uint32_t least_loaded_of_trunk(const Trunk *trunk, const uint32_t 
     return best;
 }
 
-/* Entries that no route between endpoints uses go to the ports in turn. */
-static inline uint8_t next_port(Choices *choices)
+/* Skips, a word at a time, the columns in which no route comes through a switch. */
+static inline unsigned next_inflow(const uint16_t *inflow, unsigned column, unsigned end)
 {
-    if (++choices->rotation == choices->count)
-        choices->rotation = 0;
-    return choices->ports[choices->rotation];
+    for (uint64_t word; column + 4 <= end; column += 4) {
+        memcpy(&word, &inflow[column], sizeof word);
+        if (word)
+            break;
+    }
+    while (column < end && !inflow[column])
+        column++;
+    return column;
 }
 
-/* Leaves the switch's part of both matrices empty for the next batch. */
-static void write_target(Balancer *balancer, uint32_t at, unsigned target, Choices *choices)
+/* Routes the endpoints of the targets from `first` up to `end`, whose next hops are the same. */
+static void balance(Balancer *balancer, uint32_t at, unsigned first, unsigned end)
 {
     const SwitchGraph *graph = balancer->paths->graph;
     const GraphSwitch *sw = &graph->switches[at];
+    uint16_t(*inflow)[BATCH_COLUMNS] = balancer->inflow;
+    uint32_t own = sw->endpoint_count;
+    unsigned column = balancer->first_column[first], end_column = balancer->first_column[end];
+    if (!own)
+        column = next_inflow(inflow[at], column, end_column);
+    if (column == end_column)
+        return;
+
+    uint32_t allowed[TOPO_MAX_PORTS];
+    Choices choices = {.exits = allowed, .count = list_exits(balancer->paths, at, first, allowed)};
     const Trunk *trunks = &graph->trunks[sw->first_trunk];
     const SwitchExit *exits = graph->exits;
-    uint8_t *restrict table = balancer->routes->tables[sw->node];
-    uint8_t *restrict pins = balancer->pins[at];
-    uint16_t(*inflow)[BATCH_COLUMNS] = balancer->inflow;
-    uint32_t *restrict loads = balancer->loads;
-    uint32_t own = sw->endpoint_count;
-
-    for (unsigned column = balancer->first_column[target], end = balancer->first_column[target + 1];
-         column < end; column++) {
+    const uint8_t *pins = balancer->pins[at];
+    uint8_t *table = balancer->routes->tables[sw->node];
+    uint32_t *loads = balancer->loads;
+    while (column < end_column) {
         uint32_t flow = own + inflow[at][column];
-        unsigned pin = pins[column];
-        if (!flow && !pin) {
-            table[balancer->lids[column]] = next_port(choices);
-            continue;
-        }
-        uint32_t exit =
-            pin ? least_loaded_of_trunk(&trunks[pin - 1], loads) : least_loaded(choices, loads);
-        table[balancer->lids[column]] = exits[exit].port;
+        uint32_t exit = pins[column] ? least_loaded_of_trunk(&trunks[pins[column] - 1], loads)
+                                     : least_loaded(&choices, loads);
         loads[exit] += flow;
         inflow[exits[exit].peer][column] += flow;
-        inflow[at][column] = pins[column] = 0;
+        table[balancer->lids[column]] = exits[exit].port;
+        column = own ? column + 1 : next_inflow(inflow[at], column + 1, end_column);
     }
-    table[graph->switches[balancer->paths->targets[target]].lid] = next_port(choices);
+}
+
+/* The first allowed port serves for entries that no route between endpoints uses: those for
+ * switches' own LIDs, and those at a switch that has no endpoint, until routes come through it. */
+static void write_idle_entries(Balancer *balancer, const PathStep *step)
+{
+    const Paths *paths = balancer->paths;
+    const SwitchGraph *graph = paths->graph;
+    const GraphSwitch *sw = &graph->switches[step->at];
+    uint8_t *table = balancer->routes->tables[sw->node];
+    TargetSet left = step->targets;
+    for (uint32_t trunk = sw->first_trunk; left; trunk++) {
+        uint8_t port = graph->exits[graph->trunks[trunk].first_exit].port;
+        TargetSet served = left & paths->leads_to[trunk];
+        left &= ~served;
+        while (served) {
+            unsigned target = take_target(&served);
+            table[graph->switches[paths->targets[target]].lid] = port;
+            if (sw->endpoint_count)
+                continue;
+            unsigned end = balancer->first_column[target + 1];
+            for (unsigned column = balancer->first_column[target]; column < end; column++)
+                table[balancer->lids[column]] = port;
+        }
+    }
 }
 
 static void write_step(Balancer *balancer, const PathStep *step)
 {
-    TargetSet left = step->targets;
-    TargetSet changes = find_changes(balancer->paths, step->at) | ~(left << 1);
-    Choices choices;
-    while (left) {
-        list_choices(&choices, balancer->paths, step->at, __builtin_ctzll(left));
-        do
-            write_target(balancer, step->at, take_target(&left), &choices);
-        while (left & -left & ~changes);
-    }
+    write_idle_entries(balancer, step);
+    TargetSet left = step->targets & balancer->with_endpoints;
+    if (!left)
+        return;
+    TargetSet continues = left & left << 1 & ~find_changes(balancer->paths, step->at);
+    TargetSet firsts = left & ~continues, lasts = left & ~(continues >> 1);
+    while (firsts)
+        balance(balancer, step->at, take_target(&firsts), take_target(&lasts) + 1);
 }
 
 static void write_own_lids(Balancer *balancer, unsigned target)
@@ -162,10 +191,8 @@ static void write_own_lids(Balancer *balancer, unsigned target)
     const GraphSwitch *sw = &balancer->paths->graph->switches[at];
     uint8_t *table = balancer->routes->tables[sw->node];
     table[sw->lid] = 0;
-    for (uint32_t i = 0; i < sw->endpoint_count; i++) {
+    for (uint32_t i = 0; i < sw->endpoint_count; i++)
         table[sw->endpoints[i].lid] = sw->endpoints[i].port;
-        balancer->inflow[at][balancer->first_column[target] + i] = 0;
-    }
 }
 
 void balancer_write_batch(Balancer *balancer)
@@ -175,4 +202,8 @@ void balancer_write_batch(Balancer *balancer)
         write_step(balancer, &g_array_index(paths->steps, PathStep, i));
     for (unsigned target = 0; target < paths->target_count; target++)
         write_own_lids(balancer, target);
+    if (balancer->with_endpoints) {
+        memset(balancer->inflow, 0, paths->graph->switch_count * sizeof *balancer->inflow);
+        memset(balancer->pins, 0, paths->graph->switch_count * sizeof *balancer->pins);
+    }
 }

@@ -21,6 +21,7 @@ typedef struct {
     Routes *routes;
     const uint32_t *order;
     uint32_t started; /* how many of `order` have been targets */
+    TargetSet with_endpoints;
     unsigned first_column[MAX_TARGETS + 1];
     uint16_t lids[BATCH_COLUMNS];
     uint16_t (*inflow)[BATCH_COLUMNS]; /* by switch: routes that come from other switches */
