@@ -104,6 +104,24 @@ static inline uint32_t least_loaded_of_trunk(const Trunk *trunk, const uint32_t 
     return best;
 }
 
+/* Prefers the exits that lead to a pinned switch. */
+static uint32_t least_loaded_to_pinned(const Balancer *balancer, const uint32_t *allowed,
+                                       unsigned count, unsigned column)
+{
+    const SwitchExit *exits = balancer->paths->graph->exits;
+    uint32_t best = 0;
+    uint64_t least = UINT64_MAX;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t astray = !balancer->pins[exits[allowed[i]].peer][column];
+        uint64_t cost = astray << 32 | balancer->loads[allowed[i]];
+        if (cost < least) {
+            least = cost;
+            best = allowed[i];
+        }
+    }
+    return best;
+}
+
 /* Skips, a word at a time, the columns in which no route comes through a switch. */
 static inline unsigned next_inflow(const uint16_t *inflow, unsigned column, unsigned end)
 {
@@ -139,8 +157,13 @@ static void balance(Balancer *balancer, uint32_t at, unsigned first, unsigned en
     uint32_t *loads = balancer->loads;
     while (column < end_column) {
         uint32_t flow = own + inflow[at][column];
-        uint32_t exit = pins[column] ? least_loaded_of_trunk(&trunks[pins[column] - 1], loads)
-                                     : least_loaded(&choices, loads);
+        uint32_t exit;
+        if (pins[column] == PIN_NONE)
+            exit = least_loaded(&choices, loads);
+        else if (pins[column] == PIN_FOLLOW)
+            exit = least_loaded_to_pinned(balancer, allowed, choices.count, column);
+        else
+            exit = least_loaded_of_trunk(&trunks[pins[column] - 1], loads);
         loads[exit] += flow;
         inflow[exits[exit].peer][column] += flow;
         table[balancer->lids[column]] = exits[exit].port;

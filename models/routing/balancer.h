@@ -16,6 +16,10 @@
 /* An odd number of cache lines, so that a column spreads over the cache. */
 enum { BATCH_COLUMNS = 7 * 64 };
 
+/* An engine may pin a switch, for one column, to its nth trunk, counted from 1, or to any that
+ * leads to another pinned switch. */
+enum { PIN_NONE = 0, PIN_FOLLOW = UINT8_MAX };
+
 typedef struct {
     Paths *paths;
     Routes *routes;
@@ -25,7 +29,7 @@ typedef struct {
     unsigned first_column[MAX_TARGETS + 1];
     uint16_t lids[BATCH_COLUMNS];
     uint16_t (*inflow)[BATCH_COLUMNS]; /* by switch: routes that come from other switches */
-    uint8_t (*pins)[BATCH_COLUMNS];    /* by switch: 0, or its nth trunk, which it must take */
+    uint8_t (*pins)[BATCH_COLUMNS];    /* by switch */
     uint32_t *loads;                   /* by exit */
 } Balancer;
 

@@ -15,6 +15,7 @@ typedef struct {
  * cables, so it should have many, and few endpoints to share them with. */
 typedef struct {
     uint32_t tops, cables, endpoints;
+    uint32_t rightness; /* its LIDs are routed first, which disturbs least if it is leftmost */
 } PivotScore;
 
 static uint32_t branch_end(const Crown *crown, uint32_t branch)
@@ -58,13 +59,16 @@ static bool add_limb(Crown *crown, uint32_t first_trunk)
 static PivotScore grow(Crown *crown, uint32_t pivot)
 {
     const SwitchGraph *graph = crown->tree->graph;
-    PivotScore score = {crown->is_top[pivot], 0, graph->switches[pivot].endpoint_count};
+    PivotScore score = {crown->is_top[pivot], 0, graph->switches[pivot].endpoint_count, 0};
     prune(crown, 0);
     for (EACH_TRUNK(trunk, graph, pivot))
         if (tree_goes_up(crown->tree, trunk) && add_limb(crown, trunk))
             score.cables += graph->trunks[trunk].exit_count;
-    for (uint32_t branch = 0; branch < crown->branch_count; branch++)
-        score.tops += crown->is_top[branch_end(crown, branch)];
+    for (uint32_t branch = 0; branch < crown->branch_count; branch++) {
+        const Trunk *trunk = &graph->trunks[crown->branches[branch]];
+        score.tops += crown->is_top[trunk->peer];
+        score.rightness += graph->exits[graph->trunks[trunk->back].first_exit].port;
+    }
     return score;
 }
 
@@ -72,7 +76,9 @@ static bool is_better(PivotScore a, PivotScore b)
 {
     if (a.tops != b.tops)
         return a.tops > b.tops;
-    return a.cables != b.cables ? a.cables > b.cables : a.endpoints < b.endpoints;
+    if (a.cables != b.cables)
+        return a.cables > b.cables;
+    return a.endpoints != b.endpoints ? a.endpoints < b.endpoints : a.rightness < b.rightness;
 }
 
 static uint32_t choose_pivot(Crown *crown)
@@ -144,7 +150,7 @@ static bool add_crown(Crown *crown, GError **error)
     Tree *tree = crown->tree;
     uint32_t pivot = choose_pivot(crown);
     grow(crown, pivot);
-    crown->in_crown[pivot] = true;
+    crown->in_crown[pivot] = tree->is_pivot[pivot] = true;
     if (!check_coverage(crown, error))
         return false;
     hang_strays(crown);
@@ -169,7 +175,7 @@ bool tree_add_crowns(Tree *tree, GError **error)
         bool needed = false;
         for (; end < graph->switch_count && graph->switches[end].island == first; end++) {
             is_top[end] = tree_is_top(tree, end);
-            needed |= tree->needs_turn[end];
+            needed |= tree->turning[end] > 0;
         }
         Crown crown = {tree, first, end, is_top, in_crown, branches, 0};
         if (needed && !add_crown(&crown, error))

@@ -23,6 +23,11 @@ typedef struct {
     bool rotates;
 } Stems;
 
+static uint8_t pin_for_way_back(const SwitchGraph *graph, uint32_t trunk)
+{
+    return graph->trunks[trunk].back - graph->switches[graph->trunks[trunk].peer].first_trunk + 1;
+}
+
 static void list_children(Stems *stems)
 {
     const SwitchGraph *graph = stems->tree->graph;
@@ -30,9 +35,9 @@ static void list_children(Stems *stems)
     for (uint32_t at = 0; at < graph->switch_count; at++) {
         for (EACH_TRUNK(out, graph, at)) {
             const Trunk *trunk = &graph->trunks[out];
-            uint8_t pin = trunk->back - graph->switches[trunk->peer].first_trunk + 1;
             if (!tree_goes_up(stems->tree, out))
-                stems->children[count++] = (Child){trunk->peer, trunk->back, pin};
+                stems->children[count++] =
+                    (Child){trunk->peer, trunk->back, pin_for_way_back(graph, out)};
         }
         stems->first_child[at + 1] = count;
     }
@@ -61,6 +66,20 @@ static uint32_t *order_left_to_right(const Stems *stems)
     return order;
 }
 
+/* The most routes that one of a switch's LIDs puts on a cable of a pivot. */
+static uint32_t pivot_share(const Tree *tree, uint32_t at)
+{
+    return tree->is_pivot[at] ? UINT32_MAX : tree->turning[at];
+}
+
+/* A pivot's cables are the busiest. Big shares go first, so that small ones even them out. */
+static int compare_pivot_shares(const void *left, const void *right, void *tree)
+{
+    uint32_t a = pivot_share(tree, *(const uint32_t *)left);
+    uint32_t b = pivot_share(tree, *(const uint32_t *)right);
+    return (a < b) - (a > b);
+}
+
 /* Stems rotate over the switches above, so that half-filled leaves use them all. The exception is a
  * tree of equal leaves whose hosts do not come out even over a leaf's upward cables: the last host
  * and the first, which a shift puts side by side, would meet on one of them. */
@@ -82,16 +101,18 @@ static bool should_rotate(const Tree *tree)
     return hosts >= cables || total % cables == 0;
 }
 
-/* Lower is better: the stems that each cable already has, then those of the switch above. */
+/* Lower is better: the stems that each cable already has, then those of the switch above, then its
+ * turning routes. */
 static uint64_t crowding(const Stems *stems, uint32_t up_trunk)
 {
     const Trunk *trunk = &stems->tree->graph->trunks[up_trunk];
     uint64_t per_cable = stems->trunk_stems[up_trunk] / trunk->exit_count;
-    return per_cable << 32 | (stems->rotates ? stems->switch_stems[trunk->peer] : 0);
+    uint64_t above = stems->rotates ? stems->switch_stems[trunk->peer] : 0;
+    return per_cable << 48 | above << 32 | stems->tree->turn_load[trunk->peer];
 }
 
 /* Takes a stem one switch higher, or returns TOPO_NONE at the top. */
-static uint32_t climb(Stems *stems, uint32_t at, unsigned target)
+static uint32_t climb(Stems *stems, uint32_t at, unsigned target, unsigned column)
 {
     const SwitchGraph *graph = stems->tree->graph;
     const TargetSet *leads_to = stems->balancer->paths->leads_to;
@@ -109,9 +130,11 @@ static uint32_t climb(Stems *stems, uint32_t at, unsigned target)
     }
     if (best == TOPO_NONE)
         return TOPO_NONE;
+    uint32_t above = graph->trunks[best].peer;
     stems->trunk_stems[best]++;
-    stems->switch_stems[graph->trunks[best].peer]++;
-    return graph->trunks[best].peer;
+    stems->switch_stems[above]++;
+    stems->balancer->pins[above][column] = pin_for_way_back(graph, best);
+    return above;
 }
 
 static void pin_all_under(Stems *stems, uint32_t top, unsigned target, unsigned column)
@@ -125,9 +148,14 @@ static void pin_all_under(Stems *stems, uint32_t top, unsigned target, unsigned 
         uint32_t at = queue[next];
         for (uint32_t i = stems->first_child[at], end = stems->first_child[at + 1]; i < end; i++) {
             Child child = children[i];
-            if (leads_to[child.up_trunk] & target_bit(target) && !pins[child.below][column]) {
-                pins[child.below][column] = child.pin;
+            if (!(leads_to[child.up_trunk] & target_bit(target)))
+                continue;
+            uint8_t *pin = &pins[child.below][column];
+            if (*pin == PIN_NONE) {
+                *pin = child.pin;
                 queue[count++] = child.below;
+            } else {
+                *pin = PIN_FOLLOW; /* it has several ways to the stem, as under a director */
             }
         }
     }
@@ -140,8 +168,9 @@ static void grow_stems(Stems *stems, unsigned target)
     for (uint32_t i = 0; i < sw->endpoint_count; i++) {
         if (!sw->endpoints[i].is_host)
             continue;
-        for (uint32_t at = leaf; (at = climb(stems, at, target)) != TOPO_NONE;)
-            pin_all_under(stems, at, target, stems->balancer->first_column[target] + i);
+        unsigned column = stems->balancer->first_column[target] + i;
+        for (uint32_t at = leaf; (at = climb(stems, at, target, column)) != TOPO_NONE;)
+            pin_all_under(stems, at, target, column);
     }
 }
 
@@ -166,6 +195,7 @@ bool route_ftree(const SwitchGraph *graph, Routes *routes, GError **error)
     };
     list_children(&stems);
     g_autofree uint32_t *order = order_left_to_right(&stems);
+    g_qsort_with_data(order, (int)graph->switch_count, sizeof *order, compare_pivot_shares, tree);
     g_autoptr(Balancer) balancer = stems.balancer = balancer_new(graph, order, routes);
     while (balancer_next_batch(balancer)) {
         tree_extend_paths(tree, balancer->paths);

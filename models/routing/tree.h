@@ -18,8 +18,10 @@ typedef enum {
 
 typedef struct {
     const SwitchGraph *graph;
-    uint8_t *slopes;  /* by trunk: a Slope */
-    bool *needs_turn; /* by switch: it and another have endpoints but no path up and then down */
+    uint8_t *slopes;     /* by trunk: a Slope */
+    uint32_t *turning;   /* by switch: the endpoints that its own reach only by a turn */
+    bool *is_pivot;      /* by switch */
+    uint32_t *turn_load; /* by switch above a pivot: the most turning routes that it could pass */
 } Tree;
 
 /* Fails, and names a switch, where the graph is no tree. */
