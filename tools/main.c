@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "sim/error.h"
+#include "tools/cmd_topo.h"
 #include "tools/command.h"
 
 static const struct {
@@ -9,6 +10,7 @@ static const struct {
     Command *run;
     const char *usage, *job;
 } commands[] = {
+    {"topo", cmd_topo, "TOPOLOGY", "summarise, check, convert or draw a topology"},
     {NULL},
 };
 

@@ -8,6 +8,8 @@
 
 enum { MOST_DIGITS = 18, LONGEST_NAME = 256 };
 
+#define DIGITS "0123456789"
+
 typedef struct {
     const char *list;
     GString *name; /* the part that is already expanded */
@@ -17,7 +19,7 @@ typedef struct {
 static bool take_bound(const char **at, long long *value, int *digits)
 {
     *at += strspn(*at, " ");
-    *digits = (int)strspn(*at, "0123456789");
+    *digits = (int)strspn(*at, DIGITS);
     *value = strtoll(*at, NULL, 10);
     *at += *digits;
     *at += strspn(*at, " ");
@@ -90,4 +92,86 @@ GPtrArray *hostlist_expand(const char *list, GError **error)
             return g_steal_pointer(&names);
         at = end;
     }
+}
+
+int compare_names(const char *a, const char *b)
+{
+    while (*a || *b) {
+        size_t a_digits = strspn(a, DIGITS), b_digits = strspn(b, DIGITS);
+        if (a_digits && b_digits && a_digits != b_digits)
+            return a_digits < b_digits ? -1 : 1;
+        size_t length = MAX(a_digits, 1);
+        int order = strncmp(a, b, length);
+        if (order)
+            return order;
+        a += length;
+        b += length;
+    }
+    return 0;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return compare_names(*(char *const *)a, *(char *const *)b);
+}
+
+/* The length of a name without the number that ends it. */
+static size_t stem_length(const char *name)
+{
+    size_t length = strlen(name);
+    size_t stem = length;
+    while (stem > 0 && length - stem < MOST_DIGITS && g_ascii_isdigit(name[stem - 1]))
+        stem--;
+    return stem;
+}
+
+static bool share_stem(const char *a, const char *b)
+{
+    size_t stem = stem_length(a);
+    return a[stem] && stem == stem_length(b) && b[stem] && strncmp(a, b, stem) == 0;
+}
+
+static bool follows(const char *number, const char *next)
+{
+    char expected[MOST_DIGITS + 2];
+    g_snprintf(expected, sizeof expected, "%0*lld", (int)strlen(number),
+               strtoll(number, NULL, 10) + 1);
+    return g_str_equal(next, expected);
+}
+
+/* `names` share a stem. */
+static void append_ranges(GString *list, char *const *names, unsigned count)
+{
+    size_t stem = stem_length(names[0]);
+    g_string_append_len(list, names[0], (gssize)stem);
+    for (unsigned first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && follows(names[last] + stem, names[last + 1] + stem))
+            last++;
+        g_string_append_printf(list, "%c%s", first ? ',' : '[', names[first] + stem);
+        if (last > first)
+            g_string_append_printf(list, "-%s", names[last] + stem);
+    }
+    g_string_append_c(list, ']');
+}
+
+char *hostlist_fold(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_entries);
+    g_autofree char **distinct = g_new(char *, names->len);
+    unsigned count = 0;
+    for (unsigned i = 0; i < names->len; i++)
+        if (!count || !g_str_equal(names->pdata[i], distinct[count - 1]))
+            distinct[count++] = names->pdata[i];
+    GString *list = g_string_new(NULL);
+    for (unsigned first = 0, end = 1; first < count; first = end++) {
+        while (end < count && share_stem(distinct[first], distinct[end]))
+            end++;
+        if (first)
+            g_string_append_c(list, ',');
+        if (end - first > 1)
+            append_ranges(list, distinct + first, end - first);
+        else
+            g_string_append(list, distinct[first]);
+    }
+    return g_string_free(list, FALSE);
 }

@@ -1,0 +1,153 @@
+#include "tools/cmd_topo.h"
+
+#include "models/topology/lids.h"
+#include "models/topology/load.h"
+#include "models/topology/survey.h"
+#include "models/topology/writers.h"
+#include "sim/error.h"
+#include "sim/params.h"
+#include "tools/draw.h"
+#include "tools/fabric_json.h"
+#include "tools/json_output.h"
+
+typedef enum { TO_IBNETDISCOVER, TO_DOT, TO_SVG, TO_SLURM, TO_SUMMARY } Format;
+
+static const char *const format_names[] = {"ibnetdiscover", "dot", "svg", "slurm", NULL};
+
+static void append_tier(GString *text, unsigned number, const TierCount *tier)
+{
+    g_string_append_printf(text, "  tier %-4u %u", number, tier->switches);
+    if (tier->most_hosts) {
+        g_string_append_printf(text, ", with %u", tier->fewest_hosts);
+        if (tier->fewest_hosts < tier->most_hosts)
+            g_string_append_printf(text, " to %u", tier->most_hosts);
+        g_string_append_printf(text, " host%s%s", tier->most_hosts > 1 ? "s" : "",
+                               tier->switches > 1 ? " each" : "");
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void write_summary(const Topology *topology, GString *text,
+                          GPtrArray *warnings G_GNUC_UNUSED)
+{
+    g_autoptr(Survey) survey = survey_new(topology);
+    g_string_append_printf(text, "Switches    %u\n", survey->switches);
+    for (unsigned tier = survey->tiers->len; tier > 0; tier--)
+        append_tier(text, tier, &g_array_index(survey->tiers, TierCount, tier - 1));
+    g_string_append_printf(text, "Adapters    %u", survey->hosts + survey->aggregation_nodes);
+    if (survey->aggregation_nodes)
+        g_string_append_printf(text, " (hosts %u, aggregation nodes %u)", survey->hosts,
+                               survey->aggregation_nodes);
+    else if (survey->hosts)
+        g_string_append(text, " (all hosts)");
+    if (survey->routers)
+        g_string_append_printf(text, "\nRouters     %u", survey->routers);
+    g_string_append_printf(text, "\nCables      %u\n", topology->cable_count);
+    for (unsigned i = 0; i < survey->rates->len; i++) {
+        const RateCount *rate = &g_array_index(survey->rates, RateCount, i);
+        g_string_append_printf(text, "  %-9s %u\n", rate->name, rate->cables);
+    }
+    g_string_append(text, survey->oddities->len ? "Oddities\n" : "Oddities    none\n");
+    for (unsigned i = 0; i < survey->oddities->len; i++) {
+        g_autofree char *oddity = printable(survey->oddities->pdata[i]);
+        g_string_append_printf(text, "  %s\n", oddity);
+    }
+}
+
+static json_t *summary_json(const Topology *topology)
+{
+    g_autoptr(Survey) survey = survey_new(topology);
+    json_t *rates = json_object(), *tiers = json_array(), *oddities = json_array();
+    for (unsigned i = 0; i < survey->rates->len; i++) {
+        const RateCount *rate = &g_array_index(survey->rates, RateCount, i);
+        json_object_set_new(rates, rate->name, json_integer(rate->cables));
+    }
+    for (unsigned i = 0; i < survey->tiers->len; i++)
+        json_array_append_new(tiers,
+                              json_integer(g_array_index(survey->tiers, TierCount, i).switches));
+    for (unsigned i = 0; i < survey->oddities->len; i++)
+        json_array_append_new(oddities, json_string(survey->oddities->pdata[i]));
+    return json_pack("{si so si si so so si so}", "version", 1, "fabric", fabric_json(topology),
+                     "hosts", survey->hosts, "aggregation_nodes", survey->aggregation_nodes,
+                     "tiers", tiers, "rates", rates, "islands", survey->islands, "oddities",
+                     oddities);
+}
+
+static void (*const writers[])(const Topology *topology, GString *text, GPtrArray *warnings) = {
+    [TO_IBNETDISCOVER] = write_ibnetdiscover,
+    [TO_DOT] = write_dot,
+    [TO_SVG] = write_svg,
+    [TO_SLURM] = write_slurm,
+    [TO_SUMMARY] = write_summary,
+};
+
+/* Either path may be NULL. Both files are opened before either is replaced. */
+static bool write_outputs(const Topology *topology, Format format, const char *text_path,
+                          const char *json_path, GPtrArray *warnings, GError **error)
+{
+    g_autoptr(Output) text_output = NULL;
+    g_autoptr(Output) json_output = NULL;
+    if ((text_path && !(text_output = output_open(text_path, error))) ||
+        (json_path && !(json_output = output_open(json_path, error))))
+        return false;
+    if (text_output) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        writers[format](topology, text, warnings);
+        fputs(text->str, output_stream(text_output));
+        if (!output_commit(text_output, error))
+            return false;
+    }
+    json_auto_t *json = json_output ? summary_json(topology) : NULL;
+    return !json || write_json(json, json_output, error);
+}
+
+static bool convert(const char *spec, Format format, const char *text_path, const char *json_path,
+                    GPtrArray *warnings, GError **error)
+{
+    g_autoptr(Topology) topology = topology_load(spec, (TopologyOrigin){0}, warnings, error);
+    if (!topology)
+        return false;
+    if (format == TO_IBNETDISCOVER && !topology_assign_lids(topology, error))
+        return locate_error(error, spec, 0);
+    return write_outputs(topology, format, text_path, json_path, warnings, error);
+}
+
+static bool choose_format(const char *to, const char *text_path, const char *json_path, int *format,
+                          GError **error)
+{
+    *format = TO_SUMMARY;
+    if (to && !parse_choice(to, format_names, format, error))
+        return locate_error(error, "ibfab topo: --to", 0);
+    if (text_path && !to)
+        return fail(error, "ibfab topo: -o needs --to, to say what to write");
+    if (to && g_strcmp0(text_path ? text_path : "-", json_path) == 0)
+        return fail(error, "ibfab topo: --to and --json cannot both write to '%s'", json_path);
+    return true;
+}
+
+ExitStatus cmd_topo(char ***argv, GError **error)
+{
+    g_autofree char *to = NULL;
+    g_autofree char *output = NULL;
+    g_autofree char *json = NULL;
+    const GOptionEntry options[] = {
+        {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Convert to ibnetdiscover, dot, svg or slurm",
+         "FORMAT"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         "Write the conversion to F, not to standard output", "F"},
+        {"json", 0, 0, G_OPTION_ARG_FILENAME, &json, "Write the summary as JSON to F", "F"},
+        {NULL},
+    };
+    int format;
+    if (!command_parse(argv, "TOPOLOGY",
+                       "Summarise, check, convert or draw a topology: ibnetdiscover's output, an "
+                       "ibsim net file,\nDOT, or a generator such as fat-tree:k=8.",
+                       options, error) ||
+        !choose_format(to, output, json, &format, error))
+        return EXIT_BAD_INPUT;
+    const char *text_path = output ? output : is_standard_output(json) ? NULL : "-";
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    bool done = convert((*argv)[1], format, text_path, json, warnings, error);
+    print_warnings(warnings);
+    return done ? EXIT_HELD : EXIT_BAD_INPUT;
+}
