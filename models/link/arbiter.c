@@ -14,7 +14,8 @@ static void move_cursor(Arbiter *arbiter, const ArbitrationTables *tables, Table
                         unsigned index)
 {
     ArbitrationEntry entry = tables->entries[table][index];
-    arbiter->cursors[table] = (TableCursor){entry.weight, index};
+    arbiter->cursor[table] = index;
+    arbiter->weight_left[table] = entry.weight;
     if (table == TABLE_LOW) {
         arbiter->low_vl = entry.vl;
         arbiter->sole_weight = tables->listed_once >> entry.vl & 1 ? entry.weight : 0;
@@ -58,9 +59,8 @@ Grant arbiter_search(Arbiter *arbiter, const ArbitrationTables *tables, unsigned
     if (table == TABLE_LOW)
         arbiter->high_blocks = 0;
     const ArbitrationEntry *entries = tables->entries[table];
-    const TableCursor *cursor = &arbiter->cursors[table];
-    while (cursor->weight_left <= 0 || !(ready_vls >> entries[cursor->entry].vl & 1))
-        move_cursor(arbiter, tables, table,
-                    cursor->entry + 1 < tables->lengths[table] ? cursor->entry + 1 : 0);
-    return (Grant){entries[cursor->entry].vl, table};
+    const uint8_t *cursor = &arbiter->cursor[table];
+    while (arbiter->weight_left[table] <= 0 || !(ready_vls >> entries[*cursor].vl & 1))
+        move_cursor(arbiter, tables, table, *cursor + 1 < tables->lengths[table] ? *cursor + 1 : 0);
+    return (Grant){entries[*cursor].vl, table};
 }

@@ -20,15 +20,11 @@ typedef struct {
     ArbitrationEntry entries[TABLE_COUNT][ARBITRATION_ENTRIES];
 } ArbitrationTables;
 
-typedef struct {
-    int16_t weight_left;
-    uint8_t entry;
-} TableCursor;
-
 /* Where arbitration stands. Small enough to sit beside the rest of a port's busy state. */
 typedef struct {
     uint16_t served[TABLE_COUNT]; /* the VLs that each table lists */
-    TableCursor cursors[TABLE_COUNT];
+    int16_t weight_left[TABLE_COUNT];
+    uint8_t cursor[TABLE_COUNT];
     uint16_t high_blocks; /* sent since the low table's last chance */
     /* The VL of the low cursor's entry, and its weight if that VL has no other entry */
     uint8_t low_vl, sole_weight;
@@ -54,12 +50,12 @@ Grant arbiter_search(Arbiter *arbiter, const ArbitrationTables *tables, unsigned
 static inline Grant arbiter_pick(Arbiter *arbiter, const ArbitrationTables *tables,
                                  unsigned ready_vls)
 {
-    TableCursor *low = &arbiter->cursors[TABLE_LOW];
+    int16_t *weight_left = &arbiter->weight_left[TABLE_LOW];
     unsigned current = 1U << arbiter->low_vl;
     if (!arbiter->served[TABLE_HIGH]) {
-        if (ready_vls == current && low->weight_left <= 0)
-            low->weight_left = arbiter->sole_weight;
-        if (ready_vls & current && low->weight_left > 0)
+        if (ready_vls == current && *weight_left <= 0)
+            *weight_left = arbiter->sole_weight;
+        if (ready_vls & current && *weight_left > 0)
             return (Grant){arbiter->low_vl, TABLE_LOW};
     }
     return arbiter_search(arbiter, tables, ready_vls);
@@ -67,7 +63,7 @@ static inline Grant arbiter_pick(Arbiter *arbiter, const ArbitrationTables *tabl
 
 static inline void arbiter_charge(Arbiter *arbiter, Grant grant, unsigned blocks)
 {
-    arbiter->cursors[grant.table].weight_left -= blocks;
+    arbiter->weight_left[grant.table] -= blocks;
     if (grant.table == TABLE_HIGH && arbiter->high_blocks < INT16_MAX)
         arbiter->high_blocks += blocks;
 }

@@ -46,3 +46,9 @@ bool link_config_check(const LinkConfig *config, const char **key, GError **erro
                            "'extended_credits: true'");
     return true;
 }
+
+SimTime link_delay(const LinkConfig *a, const LinkConfig *b)
+{
+    CableKind kind = cable_choose(a->cable, MIN(a->speed, b->speed), a->length_m);
+    return cable_flight_time(kind, a->length_m) + a->phy_delay;
+}

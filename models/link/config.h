@@ -20,3 +20,6 @@ extern const ParamGroup link_params;
 
 /* Checks the keys against each other. On an error, `key` is the one at fault. */
 bool link_config_check(const LinkConfig *config, const char **key, GError **error);
+
+/* From one end's first bit out to the other's first bit in. */
+SimTime link_delay(const LinkConfig *a, const LinkConfig *b);

@@ -88,31 +88,37 @@ typedef struct {
 } PortCold;
 
 struct Port {
+    /* The first cache line is all that receiving and flow control need. */
     _Alignas(CACHE_LINE) SimTime free_at; /* when all that was started has left */
     FineTime slot_time;
     FineTime slot_cost; /* slot_time, and its share of skips and periodic flow control */
     uint32_t carry;     /* the fraction of a picosecond that free_at owes */
     uint32_t delay;     /* picoseconds of flight and PHY */
-    uint32_t node, peer_node;
-    uint32_t peer_latency; /* picoseconds until the peer can act on what has reached it */
-    uint16_t waiting_vls;  /* have a packet */
-    uint16_t ready_vls;    /* have a packet and the credits for it */
-    uint16_t owing_vls;    /* have a flow-control packet to send */
+    uint32_t peer_node;
+    uint16_t waiting_vls; /* have a packet */
+    uint16_t ready_vls;   /* have a packet and the credits for it */
+    uint16_t owing_vls;   /* have a flow-control packet to send */
     uint8_t number, peer_number;
     uint8_t slot_bytes;
     uint8_t state; /* a PortState, which the subnet manager raises from Init */
     bool sending : 1, stalled : 1, peer_cuts_through : 1, maps_by_input : 1;
     bool diverted : 1; /* tapped, or the peer is in another shard */
     uint8_t rate_rank; /* higher is faster */
+    uint64_t rcv_words, rcv_packets;
 
-    uint64_t sl2vl; /* SL n in bits 4n to 4n + 3 */
-    uint64_t xmit_words, xmit_packets, rcv_words, rcv_packets;
+    uint64_t xmit_words, xmit_packets;
     SimTime xmit_wait; /* while stalled, less the time at which the stall began */
+    uint64_t sl2vl;    /* SL n in bits 4n to 4n + 3 */
     PortCold *cold;
-    uint16_t mtu; /* NeighborMTU in bytes, set by the subnet manager */
+    uint32_t node;
+    uint32_t peer_latency; /* picoseconds until the peer can act on what has reached it */
+    uint16_t mtu;          /* NeighborMTU in bytes, set by the subnet manager */
     Arbiter arbiter;
+
     Lane lanes[];
 };
+
+_Static_assert(sizeof(Port) == 2 * CACHE_LINE && sizeof(Lane) == CACHE_LINE, "a hop stays cheap");
 
 /* PortInfo can state 1, 2, 4, 8 or 15 data VLs. This is the least of those that covers `vls`. */
 unsigned vl_capacity_for(unsigned vls);
@@ -121,8 +127,9 @@ unsigned vl_capacity_for(unsigned vls);
  * VL0 alone in the low arbitration table. */
 void port_init(Port *port, PortCold *cold, const LinkConfig *config);
 void port_clear(Port *port);
-/* Gives `port` the timing of its cable and takes it to Init. A control step. */
-void port_link_up(Shard *shard, Port *port, const Port *peer);
+/* Settles speed, width and timing with the peer, takes the port to Init and offers its credits.
+ * `peer_latency` is that of a switch, or negative for an adapter. A control step. */
+void port_link_up(Shard *shard, Port *port, const Port *peer, SimTime peer_latency);
 void port_set_tap(Port *port, Tap *tap);
 
 static inline void port_arbitration_changed(Port *port)
@@ -147,3 +154,11 @@ static inline unsigned port_vl_for(const Port *port, unsigned input, unsigned sl
 
 /* Counts a lost packet, and frees it. */
 void port_drop(Shard *shard, Port *port, Packet *packet, ErrorCounter counter);
+
+/* The time spent with data waiting and nothing sent. */
+static inline SimTime port_wait_time(const Port *port, SimTime now)
+{
+    return port->xmit_wait + (port->stalled ? now : 0);
+}
+
+void port_clear_traffic_counters(Port *port);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "models/topology/names.h"
+#include "models/transport/queue_pair.h"
 #include "sim/params.h"
-#include "sim/time.h"
 
 typedef enum {
     PATTERN_SINGLE,
@@ -14,9 +14,6 @@ typedef enum {
     PATTERN_ALL_TO_ALL,
     PATTERN_PING_PONG,
 } Pattern;
-
-typedef enum { OP_WRITE, OP_SEND } Operation;
-typedef enum { TRANSPORT_RC, TRANSPORT_UD } TransportType;
 
 typedef struct {
     char *name;
@@ -42,6 +39,11 @@ typedef struct {
 } Traffic;
 
 extern const ParamGroup traffic_params;
+
+enum { MAX_CONNECTIONS = 1 << 22 }; /* pairs of queue pairs in one run */
+
+/* The most connections that a resolved entry can need. */
+uint64_t traffic_connections(const Traffic *traffic);
 
 /* Checks the keys against each other and looks up the hosts. On an error, `key` is the one at
  * fault, which may be one that is missing. */

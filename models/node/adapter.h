@@ -1,0 +1,15 @@
+/* A channel adapter: ports that feed, and are fed by, queue pairs. It forwards nothing. */
+#pragma once
+
+#include "models/node/node.h"
+#include "models/transport/queue_pair.h"
+
+/* Gives a zeroed queue pair its port and the next free number. It stays the caller's. */
+void adapter_add_queue_pair(Node *node, unsigned port, const QpSettings *settings, QueuePair *qp);
+
+/* Each handles the event of that name, for a packet that the port has taken in. */
+void adapter_arrival(Shard *shard, Node *node, Port *port, Packet *packet);
+void adapter_sent(void *note);
+
+/* Starts the next packet on `port`, if one can go. */
+void adapter_serve(Shard *shard, Port *port);

@@ -1,0 +1,131 @@
+#include "models/node/network.h"
+
+#include "models/link/transmit.h"
+#include "models/node/dispatch.h"
+#include "models/transport/queue_pair.h"
+
+static const LinkConfig *end_config(const Topology *topology, const LinkConfig *ends, PortRef ref)
+{
+    uint32_t cable = topology_port(topology, ref)->cable;
+    return &ends[2 * cable + !port_ref_equal(topology->cables[cable].ends[0], ref)];
+}
+
+/* A port with no cable, and a switch's port 0, support the most that the node's other ports do. */
+static LinkConfig node_config(const Topology *topology, const LinkConfig *ends, uint32_t id)
+{
+    LinkConfig best = {.speed = SPEED_SDR, .width = WIDTH_4X, .mtu = MAX_MTU, .vls = 1};
+    for (unsigned number = 1; number <= topology->nodes[id].port_count; number++) {
+        PortRef ref = {id, number};
+        if (!port_is_cabled(topology_port(topology, ref)))
+            continue;
+        const LinkConfig *config = end_config(topology, ends, ref);
+        best.speed = MAX(best.speed, config->speed);
+        best.vls = MAX(best.vls, config->vls);
+    }
+    return best;
+}
+
+static void init_node(Node *node, const Topology *topology, const LinkConfig *ends, PortCold *cold)
+{
+    LinkConfig uncabled = node_config(topology, ends, node->id);
+    for (unsigned number = 0; number <= node->port_count; number++) {
+        PortRef ref = {node->id, number};
+        const TopoPort *source = topology_port(topology, ref);
+        Port *port = node_port(node, number);
+        port_init(port, &cold[number],
+                  port_is_cabled(source) ? end_config(topology, ends, ref) : &uncabled);
+        port->node = node->id;
+        port->number = number;
+        port->cold->shard = node->shard->index;
+    }
+}
+
+static void build_nodes(Network *network, const Topology *topology, const LinkConfig *ends,
+                        const SwitchConfig *switches)
+{
+    unsigned vls = 1;
+    for (uint32_t end = 0; end < 2 * topology->cable_count; end++)
+        vls = MAX(vls, vl_capacity_for(ends[end].vls));
+    size_t port_size = sizeof(Port) + vls * sizeof(Lane);
+    size_t ports = 0;
+    for (uint32_t id = 0; id < topology->node_count; id++)
+        ports += topology->nodes[id].port_count + 1;
+    network->node_count = topology->node_count;
+    network->nodes = g_aligned_alloc(topology->node_count, sizeof(Node), CACHE_LINE);
+    network->port_memory = g_aligned_alloc0(ports, port_size, CACHE_LINE);
+    network->cold_memory = g_new(PortCold, ports);
+
+    size_t first_port = 0;
+    for (uint32_t id = 0; id < topology->node_count; id++) {
+        const TopoNode *source = &topology->nodes[id];
+        size_t count = source->port_count + 1;
+        Node *node = &network->nodes[id];
+        *node = (Node){
+            .ports = (char *)network->port_memory + first_port * port_size,
+            .port_size = port_size,
+            .id = id,
+            .shard = engine_shard(network->engine, id % engine_shard_count(network->engine)),
+            .kind = source->kind,
+            .port_count = source->port_count,
+        };
+        if (node->kind == NODE_SWITCH) {
+            node->fifo_inputs = switches->inputs == INPUTS_FIFO;
+            node->voq_tails = g_new0(Packet *, vls * count * count);
+        }
+        init_node(node, topology, ends, network->cold_memory + first_port);
+        first_port += count;
+    }
+}
+
+static void start_links(Network *network, const Topology *topology, SimTime switch_latency)
+{
+    for (uint32_t cable = 0; cable < topology->cable_count; cable++) {
+        const PortRef *refs = topology->cables[cable].ends;
+        for (int end = 0; end < 2; end++)
+            port_link_up(network->nodes[refs[end].node].shard, network_port(network, refs[end]),
+                         network_port(network, refs[!end]),
+                         network->nodes[refs[!end].node].kind == NODE_SWITCH ? switch_latency : -1);
+    }
+}
+
+Network *network_new(const Topology *topology, const LinkConfig *ends, const SwitchConfig *switches,
+                     unsigned shards)
+{
+    SimTime lookahead = SIM_SECOND;
+    for (uint32_t cable = 0; cable < topology->cable_count; cable++) {
+        SimTime delay = link_delay(&ends[2 * cable], &ends[2 * cable + 1]);
+        lookahead = MIN(lookahead, delay);
+    }
+    Network *network = g_new0(Network, 1);
+    Model model = {
+        .context = network,
+        .record_sizes = {[POOL_PACKETS] = sizeof(Packet),
+                         [POOL_MADS] = MAD_BYTES,
+                         [POOL_WORK_REQUESTS] = sizeof(WorkRequest)},
+        .run_window = dispatch_window,
+        .unpack = unpack_packet,
+    };
+    network->engine = engine_new(&model, shards, topology->node_count, lookahead);
+    build_nodes(network, topology, ends, switches);
+    start_links(network, topology, switches->latency);
+    return network;
+}
+
+void network_free(Network *network)
+{
+    if (!network)
+        return;
+    for (uint32_t id = 0; id < network->node_count; id++) {
+        Node *node = &network->nodes[id];
+        for (unsigned number = 0; number <= node->port_count; number++)
+            port_clear(node_port(node, number));
+        g_free(node->lft);
+        g_free(node->voq_tails);
+        g_clear_pointer(&node->queue_pairs, g_ptr_array_unref);
+    }
+    engine_free(network->engine);
+    g_aligned_free(network->nodes);
+    g_aligned_free(network->port_memory);
+    g_free(network->cold_memory);
+    g_free(network);
+}

@@ -1,0 +1,62 @@
+#include "models/node/node.h"
+
+#include <string.h>
+
+#include "models/link/receive.h"
+#include "models/node/adapter.h"
+#include "models/node/switch.h"
+#include "models/routing/routing.h"
+
+void node_reserve_lft(Node *node, unsigned top_lid)
+{
+    unsigned size = (top_lid / LFT_BLOCK_LIDS + 1) * LFT_BLOCK_LIDS;
+    if (size <= node->lft_size)
+        return;
+    node->lft = g_realloc(node->lft, size);
+    memset(node->lft + node->lft_size, NO_ROUTE, size - node->lft_size);
+    node->lft_size = size;
+}
+
+Packet *node_new_smp(Node *node)
+{
+    Packet *packet = pool_take(&node->shard->pools[POOL_PACKETS]);
+    *packet = (Packet){
+        .flags = PACKET_MAD,
+        .vl = MANAGEMENT_VL,
+        .opcode = UD_SEND_ONLY,
+        .dlid = PERMISSIVE_LID,
+        .slid = PERMISSIVE_LID,
+        .pkey = DEFAULT_PKEY,
+        .mad = pool_take(&node->shard->pools[POOL_MADS]),
+    };
+    packet_set_payload(packet, MAD_BYTES);
+    return packet;
+}
+
+void node_adopt_smp(Node *node, Packet *packet)
+{
+    if (packet->input)
+        port_release(node->shard, node_port(node, packet->input), MANAGEMENT_VL, 0);
+    packet->input = 0;
+}
+
+void node_send_smp(Node *node, unsigned output, Packet *packet)
+{
+    Port *port = node_port(node, output);
+    if (port->state == PORT_DOWN) {
+        node_adopt_smp(node, packet);
+        port_drop(node->shard, port, packet, XMIT_DISCARDS);
+        return;
+    }
+    lane_append_management(port, packet);
+    if (node->kind == NODE_SWITCH)
+        switch_serve(node->shard, node, port);
+    else
+        adapter_serve(node->shard, port);
+}
+
+void node_free_smp(Node *node, Packet *packet)
+{
+    node_adopt_smp(node, packet);
+    packet_free(node->shard, packet);
+}

@@ -1,0 +1,16 @@
+/* A switch: a linear forwarding table, and a crossbar that never limits.
+ *
+ * A packet stays in its input's buffer until its last byte has left. It cuts through unless the
+ * output is faster than the input. An output VL serves its inputs in turn: its lane holds the
+ * first packet of each input's virtual output queue, and the rest follow by `behind`. */
+#pragma once
+
+#include "models/node/node.h"
+
+/* Each handles the event of that name, for a packet that the port has taken in. */
+void switch_arrival(Shard *shard, Node *node, Port *input, Packet *packet);
+void switch_stored(Shard *shard, Node *node, Port *input, Packet *packet);
+void switch_sent(Shard *shard, Node *node, uint64_t note);
+
+/* Starts the next packet on `output`, if one can go. */
+void switch_serve(Shard *shard, Node *node, Port *output);
