@@ -1,0 +1,166 @@
+/* PortInfo, as an agent serves it. */
+#include "models/mgmt/attributes.h"
+
+enum {
+    CAP_IS_SM = 0x2,
+    CAP_SL_MAPPING = 0x40,
+    CAP_SYSTEM_IMAGE_GUID = 0x800,
+    CAP_EXTENDED_SPEEDS = 0x4000,
+    CAP_MASK2 = 0x8000,
+    CAP2_2X = 0x10,
+    CAP2_HDR = 0x20,
+    CAP2_NDR = 0x400,
+    /* The modifier's top bit only says that the manager knows extended speeds. */
+    MODIFIER_PORT_MASK = 0x7FFFFFFF,
+};
+
+static const uint8_t width_bits[WIDTH_COUNT] = {
+    [WIDTH_1X] = 1, [WIDTH_2X] = 16, [WIDTH_4X] = 2, [WIDTH_8X] = 4, [WIDTH_12X] = 8};
+/* Everything past QDR shows as QDR here. FDR10 has no code in PortInfo at all. */
+static const uint8_t speed_bits[SPEED_COUNT] = {1, 2, 4, 4, 4, 4, 4, 4};
+static const uint8_t extended_speed_bits[SPEED_COUNT] = {
+    [SPEED_FDR] = 1, [SPEED_EDR] = 2, [SPEED_HDR] = 4, [SPEED_NDR] = 8};
+
+/* A port supports and enables everything up to its best. */
+static unsigned bits_up_to(const uint8_t *bits, unsigned best)
+{
+    unsigned all = 0;
+    for (unsigned i = 0; i <= best; i++)
+        all |= bits[i];
+    return all;
+}
+
+static void put_rates(const PortCold *cold, uint8_t *data)
+{
+    unsigned widths = bits_up_to(width_bits, cold->config.width);
+    unsigned speeds = bits_up_to(speed_bits, cold->config.speed);
+    unsigned extended_speeds = bits_up_to(extended_speed_bits, cold->config.speed);
+    field_set(data, PORT_INFO_WIDTH_SUPPORTED, widths);
+    field_set(data, PORT_INFO_WIDTH_ENABLED, widths);
+    field_set(data, PORT_INFO_WIDTH_ACTIVE, width_bits[cold->width]);
+    field_set(data, PORT_INFO_SPEED_SUPPORTED, speeds);
+    field_set(data, PORT_INFO_SPEED_ENABLED, speeds);
+    field_set(data, PORT_INFO_SPEED_ACTIVE, speed_bits[cold->speed]);
+    field_set(data, PORT_INFO_EXT_SPEED_SUPPORTED, extended_speeds);
+    field_set(data, PORT_INFO_EXT_SPEED_ENABLED, extended_speeds);
+    field_set(data, PORT_INFO_EXT_SPEED_ACTIVE, extended_speed_bits[cold->speed]);
+}
+
+static void put_link(const Port *port, uint8_t *data)
+{
+    const PortCold *cold = port->cold;
+    put_rates(cold, data);
+    field_set(data, PORT_INFO_STATE, port->state);
+    field_set(data, PORT_INFO_PHYSICAL_STATE, cold->phys_state);
+    field_set(data, PORT_INFO_DOWN_DEFAULT, PHYS_POLLING);
+    field_set(data, PORT_INFO_MTU_CAP, code_of_mtu(cold->config.mtu));
+    field_set(data, PORT_INFO_NEIGHBOR_MTU, code_of_mtu(port->mtu));
+    field_set(data, PORT_INFO_VL_CAP, code_of_vls(cold->vl_capacity));
+    field_set(data, PORT_INFO_OPERATIONAL_VLS, code_of_vls(cold->operational_vls));
+    field_set(data, PORT_INFO_HIGH_LIMIT, cold->arbitration.high_limit);
+    field_set(data, PORT_INFO_HIGH_CAP, ARBITRATION_ENTRIES);
+    field_set(data, PORT_INFO_LOW_CAP, ARBITRATION_ENTRIES);
+}
+
+/* A switch's port 0 has no link to bring up. */
+static void put_management_port(uint8_t *data)
+{
+    field_set(data, PORT_INFO_STATE, PORT_ACTIVE);
+    field_set(data, PORT_INFO_PHYSICAL_STATE, PHYS_LINK_UP);
+    field_set(data, PORT_INFO_MTU_CAP, MAX_MTU_CODE);
+    field_set(data, PORT_INFO_VL_CAP, code_of_vls(1));
+}
+
+static void put_address(const Agent *agent, const Port *port, uint8_t *data)
+{
+    field_set(data, PORT_INFO_GID_PREFIX, DEFAULT_GID_PREFIX);
+    field_set(data, PORT_INFO_LID, port->cold->lid);
+    field_set(data, PORT_INFO_SM_LID, port->cold->sm_lid);
+    field_set(data, PORT_INFO_GUID_CAP, 1);
+    field_set(data, PORT_INFO_CAPABILITIES,
+              CAP_SL_MAPPING | CAP_SYSTEM_IMAGE_GUID | CAP_EXTENDED_SPEEDS | CAP_MASK2 |
+                  (port == agent->manager_port ? CAP_IS_SM : 0));
+    field_set(data, PORT_INFO_CAPABILITIES2, CAP2_2X | CAP2_HDR | CAP2_NDR);
+}
+
+static bool has_address(const Query *query, const Port *port)
+{
+    return port->number == 0 || !query_is_for_switch(query);
+}
+
+bool port_info_get(const Query *query, uint8_t *data)
+{
+    const Port *port = query_port(query, query->modifier & MODIFIER_PORT_MASK);
+    if (!port)
+        return false;
+    field_set(data, PORT_INFO_LOCAL_PORT, query->input);
+    if (has_address(query, port))
+        put_address(query->agent, port, data);
+    if (port->number == 0)
+        put_management_port(data);
+    else
+        put_link(port, data);
+    return true;
+}
+
+static bool address_is_valid(const uint8_t *data)
+{
+    return field_get(data, PORT_INFO_LID) <= MAX_UNICAST_LID &&
+           field_get(data, PORT_INFO_SM_LID) <= MAX_UNICAST_LID &&
+           field_get(data, PORT_INFO_LMC) == 0;
+}
+
+/* 0 means no change. Only the link itself goes to Init. */
+static bool state_may_follow(PortState now, unsigned wanted)
+{
+    return wanted == 0 || (now == PORT_INIT && wanted == PORT_ARMED) ||
+           (now == PORT_ARMED && wanted == PORT_ACTIVE);
+}
+
+/* Whether a field that would retrain the link is 0, for no change, or as it stands. */
+static inline bool is_left_alone(const uint8_t *data, const uint8_t *current, Field field)
+{
+    return field_get(data, field) == 0 || field_get(data, field) == field_get(current, field);
+}
+
+static bool link_is_valid(const Port *port, const uint8_t *data)
+{
+    uint8_t current[SMP_DATA_BYTES] = {0};
+    put_link(port, current);
+    unsigned mtu_code = field_get(data, PORT_INFO_NEIGHBOR_MTU);
+    return state_may_follow(port->state, field_get(data, PORT_INFO_STATE)) && mtu_code > 0 &&
+           mtu_code <= field_get(current, PORT_INFO_MTU_CAP) &&
+           field_get(data, PORT_INFO_OPERATIONAL_VLS) <= field_get(current, PORT_INFO_VL_CAP) &&
+           field_get(data, PORT_INFO_PHYSICAL_STATE) == 0 &&
+           is_left_alone(data, current, PORT_INFO_DOWN_DEFAULT) &&
+           is_left_alone(data, current, PORT_INFO_WIDTH_ENABLED) &&
+           is_left_alone(data, current, PORT_INFO_SPEED_ENABLED) &&
+           is_left_alone(data, current, PORT_INFO_EXT_SPEED_ENABLED);
+}
+
+static void take_link(Port *port, const uint8_t *data)
+{
+    unsigned vls_code = field_get(data, PORT_INFO_OPERATIONAL_VLS);
+    unsigned state = field_get(data, PORT_INFO_STATE);
+    port->mtu = mtu_of_code(field_get(data, PORT_INFO_NEIGHBOR_MTU));
+    port->cold->arbitration.high_limit = field_get(data, PORT_INFO_HIGH_LIMIT);
+    if (vls_code)
+        port->cold->operational_vls = vls_of_code(vls_code);
+    if (state)
+        port->state = state;
+}
+
+bool port_info_set(const Query *query, const uint8_t *data)
+{
+    Port *port = query_port(query, query->modifier & MODIFIER_PORT_MASK);
+    if (!port || (has_address(query, port) && !address_is_valid(data)) ||
+        (port->number != 0 && !link_is_valid(port, data)))
+        return false;
+    if (has_address(query, port)) {
+        port->cold->lid = field_get(data, PORT_INFO_LID);
+        port->cold->sm_lid = field_get(data, PORT_INFO_SM_LID);
+    }
+    if (port->number != 0)
+        take_link(port, data);
+    return true;
+}
