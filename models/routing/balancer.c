@@ -2,12 +2,19 @@
 
 #include <string.h>
 
-/* The exits that one switch may take towards a target. A sweep hands out those whose load is at
- * `lowest`, so that a choice among evenly loaded exits takes constant time. */
+/* All that it takes to send routes through an exit, in one place. */
+struct Outlet {
+    uint16_t *inflow; /* that of the switch at the far end */
+    uint32_t load;
+    uint8_t port;
+    uint8_t parallel; /* how many exits of its trunk follow it */
+};
+
+/* The outlets that one switch may take towards a target. A sweep fills each up to `limit`, so that
+ * a choice among evenly loaded outlets takes constant time. */
 typedef struct {
-    uint32_t *exits;
-    unsigned count, sweep;
-    uint32_t lowest;
+    Outlet **first, **end, **sweep;
+    uint32_t limit;
 } Choices;
 
 Balancer *balancer_new(const SwitchGraph *graph, const uint32_t *order, Routes *routes)
@@ -19,8 +26,17 @@ Balancer *balancer_new(const SwitchGraph *graph, const uint32_t *order, Routes *
         .order = order,
         .inflow = g_malloc0_n(graph->switch_count, sizeof *balancer->inflow),
         .pins = g_malloc0_n(graph->switch_count, sizeof *balancer->pins),
-        .loads = g_new0(uint32_t, graph->exit_count),
+        .outlets = g_new(Outlet, graph->exit_count),
     };
+    for (uint32_t number = 0; number < graph->trunk_count; number++) {
+        const Trunk *trunk = &graph->trunks[number];
+        for (uint32_t i = 0; i < trunk->exit_count; i++)
+            balancer->outlets[trunk->first_exit + i] = (Outlet){
+                .inflow = balancer->inflow[trunk->peer],
+                .port = graph->exits[trunk->first_exit + i].port,
+                .parallel = trunk->exit_count - 1 - i,
+            };
+    }
     return balancer;
 }
 
@@ -31,8 +47,16 @@ void balancer_free(Balancer *balancer)
     paths_free(balancer->paths);
     g_free(balancer->inflow);
     g_free(balancer->pins);
-    g_free(balancer->loads);
+    g_free(balancer->outlets);
     g_free(balancer);
+}
+
+static bool has_consecutive_lids(const GraphSwitch *sw)
+{
+    for (uint32_t i = 1; i < sw->endpoint_count; i++)
+        if (sw->endpoints[i].lid != sw->endpoints[0].lid + i)
+            return false;
+    return true;
 }
 
 bool balancer_next_batch(Balancer *balancer)
@@ -42,7 +66,7 @@ bool balancer_next_batch(Balancer *balancer)
         return false;
     const uint32_t *targets = &balancer->order[balancer->started];
     unsigned count = 0, columns = 0;
-    balancer->with_endpoints = 0;
+    balancer->with_endpoints = balancer->with_consecutive_lids = 0;
     for (; count < MAX_TARGETS && balancer->started < graph->switch_count; balancer->started++) {
         const GraphSwitch *target = &graph->switches[targets[count]];
         if (columns + target->endpoint_count > BATCH_COLUMNS)
@@ -51,6 +75,9 @@ bool balancer_next_batch(Balancer *balancer)
             balancer->lids[columns++] = target->endpoints[i].lid;
         if (target->endpoint_count)
             balancer->with_endpoints |= target_bit(count);
+        if (has_consecutive_lids(target))
+            balancer->with_consecutive_lids |= target_bit(count);
+        balancer->switch_lids[count] = target->lid;
         balancer->first_column[++count] = columns;
     }
     paths_start(balancer->paths, targets, count);
@@ -66,57 +93,63 @@ static TargetSet find_changes(const Paths *paths, uint32_t at)
     return changes;
 }
 
-static unsigned list_exits(const Paths *paths, uint32_t at, unsigned target, uint32_t *exits)
+/* Returns the end of the list. */
+static Outlet **list_outlets(const Balancer *balancer, uint32_t at, unsigned target, Outlet **list)
 {
-    unsigned count = 0;
+    const Paths *paths = balancer->paths;
     for (EACH_TRUNK(out, paths->graph, at)) {
         if (!(paths->leads_to[out] & target_bit(target)))
             continue;
         Trunk trunk = paths->graph->trunks[out];
         for (uint32_t i = 0; i < trunk.exit_count; i++)
-            exits[count++] = trunk.first_exit + i;
+            *list++ = &balancer->outlets[trunk.first_exit + i];
     }
-    g_assert(count > 0);
-    return count;
+    return list;
 }
 
-static inline uint32_t least_loaded(Choices *choices, const uint32_t *loads)
+/* A limit that admits only the least loaded outlets. Loads that differ by less than one flow of
+ * `grain` routes count as equal. */
+static uint32_t find_limit(Outlet *const *outlet, Outlet *const *end, uint32_t grain)
 {
-    while (choices->sweep < choices->count) {
-        uint32_t exit = choices->exits[choices->sweep++];
-        if (loads[exit] == choices->lowest)
-            return exit;
+    uint32_t lowest = UINT32_MAX, second = UINT32_MAX;
+    for (; outlet < end; outlet++) {
+        second = MIN(second, MAX(lowest, (*outlet)->load));
+        lowest = MIN(lowest, (*outlet)->load);
     }
-    uint64_t best = UINT64_MAX; /* the load, then the position */
-    for (unsigned i = 0; i < choices->count; i++)
-        best = MIN(best, (uint64_t)loads[choices->exits[i]] << 8 | i);
-    choices->lowest = best >> 8;
-    choices->sweep = (uint8_t)best + 1;
-    return choices->exits[(uint8_t)best];
+    return MAX(second, lowest + MAX(grain, 1));
 }
 
-static inline uint32_t least_loaded_of_trunk(const Trunk *trunk, const uint32_t *loads)
+static inline Outlet *least_loaded(Choices *choices, uint32_t grain)
 {
-    uint32_t best = trunk->first_exit;
-    for (uint32_t exit = best + 1; exit < trunk->first_exit + trunk->exit_count; exit++)
-        if (loads[exit] < loads[best])
-            best = exit;
+    while ((*choices->sweep)->load >= choices->limit)
+        if (++choices->sweep == choices->end) {
+            choices->limit = find_limit(choices->first, choices->end, grain);
+            choices->sweep = choices->first;
+        }
+    return *choices->sweep;
+}
+
+static inline Outlet *least_loaded_of_trunk(Outlet *outlet)
+{
+    Outlet *best = outlet;
+    while (outlet->parallel)
+        if ((++outlet)->load < best->load)
+            best = outlet;
     return best;
 }
 
-/* Prefers the exits that lead to a pinned switch. */
-static uint32_t least_loaded_to_pinned(const Balancer *balancer, const uint32_t *allowed,
-                                       unsigned count, unsigned column)
+/* Prefers the outlets that lead to a pinned switch. */
+static Outlet *least_loaded_to_pinned(const Balancer *balancer, Outlet *const *outlet,
+                                      Outlet *const *end, unsigned column)
 {
     const SwitchExit *exits = balancer->paths->graph->exits;
-    uint32_t best = 0;
-    uint64_t least = UINT64_MAX;
-    for (unsigned i = 0; i < count; i++) {
-        uint64_t astray = !balancer->pins[exits[allowed[i]].peer][column];
-        uint64_t cost = astray << 32 | balancer->loads[allowed[i]];
+    Outlet *best = *outlet;
+    for (uint64_t least = UINT64_MAX; outlet < end; outlet++) {
+        uint64_t astray = !balancer->pins[exits[*outlet - balancer->outlets].peer][column];
+        uint64_t cost = astray << 32 | (*outlet)->load;
         if (cost < least) {
             least = cost;
-            best = allowed[i];
+            best = *outlet;
         }
     }
     return best;
@@ -140,35 +173,45 @@ static void balance(Balancer *balancer, uint32_t at, unsigned first, unsigned en
 {
     const SwitchGraph *graph = balancer->paths->graph;
     const GraphSwitch *sw = &graph->switches[at];
-    uint16_t(*inflow)[BATCH_COLUMNS] = balancer->inflow;
+    const uint16_t *inflow = balancer->inflow[at];
     uint32_t own = sw->endpoint_count;
     unsigned column = balancer->first_column[first], end_column = balancer->first_column[end];
     if (!own)
-        column = next_inflow(inflow[at], column, end_column);
+        column = next_inflow(inflow, column, end_column);
     if (column == end_column)
         return;
 
-    uint32_t allowed[TOPO_MAX_PORTS];
-    Choices choices = {.exits = allowed, .count = list_exits(balancer->paths, at, first, allowed)};
-    const Trunk *trunks = &graph->trunks[sw->first_trunk];
-    const SwitchExit *exits = graph->exits;
+    Outlet *allowed[TOPO_MAX_PORTS];
+    Choices choices = {allowed, list_outlets(balancer, at, first, allowed), allowed, 0};
+    g_assert(choices.end > choices.first);
+    Outlet *outlets = &balancer->outlets[graph->trunks[sw->first_trunk].first_exit];
     const uint8_t *pins = balancer->pins[at];
     uint8_t *table = balancer->routes->tables[sw->node];
-    uint32_t *loads = balancer->loads;
     while (column < end_column) {
-        uint32_t flow = own + inflow[at][column];
-        uint32_t exit;
+        Outlet *outlet;
         if (pins[column] == PIN_NONE)
-            exit = least_loaded(&choices, loads);
+            outlet = least_loaded(&choices, own);
         else if (pins[column] == PIN_FOLLOW)
-            exit = least_loaded_to_pinned(balancer, allowed, choices.count, column);
+            outlet = least_loaded_to_pinned(balancer, allowed, choices.end, column);
         else
-            exit = least_loaded_of_trunk(&trunks[pins[column] - 1], loads);
-        loads[exit] += flow;
-        inflow[exits[exit].peer][column] += flow;
-        table[balancer->lids[column]] = exits[exit].port;
-        column = own ? column + 1 : next_inflow(inflow[at], column + 1, end_column);
+            outlet = least_loaded_of_trunk(&outlets[pins[column] - 1]);
+        uint32_t flow = own + inflow[column];
+        outlet->load += flow;
+        outlet->inflow[column] += flow;
+        table[balancer->lids[column]] = outlet->port;
+        column = own ? column + 1 : next_inflow(inflow, column + 1, end_column);
     }
+}
+
+static inline void write_all_endpoints(const Balancer *balancer, uint8_t *table, unsigned target,
+                                       uint8_t port)
+{
+    unsigned column = balancer->first_column[target], end = balancer->first_column[target + 1];
+    if (balancer->with_consecutive_lids & target_bit(target))
+        memset(&table[balancer->lids[column]], port, end - column);
+    else
+        for (; column < end; column++)
+            table[balancer->lids[column]] = port;
 }
 
 /* The first allowed port serves for entries that no route between endpoints uses: those for
@@ -184,15 +227,10 @@ static void write_idle_entries(Balancer *balancer, const PathStep *step)
         uint8_t port = graph->exits[graph->trunks[trunk].first_exit].port;
         TargetSet served = left & paths->leads_to[trunk];
         left &= ~served;
-        while (served) {
-            unsigned target = take_target(&served);
-            table[graph->switches[paths->targets[target]].lid] = port;
-            if (sw->endpoint_count)
-                continue;
-            unsigned end = balancer->first_column[target + 1];
-            for (unsigned column = balancer->first_column[target]; column < end; column++)
-                table[balancer->lids[column]] = port;
-        }
+        for (TargetSet set = served; set;)
+            table[balancer->switch_lids[take_target(&set)]] = port;
+        for (TargetSet set = sw->endpoint_count ? 0 : served & balancer->with_endpoints; set;)
+            write_all_endpoints(balancer, table, take_target(&set), port);
     }
 }
 

@@ -16,21 +16,23 @@
 /* An odd number of cache lines, so that a column spreads over the cache. */
 enum { BATCH_COLUMNS = 7 * 64 };
 
-/* An engine may pin a switch, for one column, to its nth trunk, counted from 1, or to any that
- * leads to another pinned switch. */
+/* An engine may pin a switch, for one column, to a trunk (see balancer_pin), or to any that leads
+ * to another pinned switch. */
 enum { PIN_NONE = 0, PIN_FOLLOW = UINT8_MAX };
+
+typedef struct Outlet Outlet;
 
 typedef struct {
     Paths *paths;
     Routes *routes;
     const uint32_t *order;
     uint32_t started; /* how many of `order` have been targets */
-    TargetSet with_endpoints;
+    TargetSet with_endpoints, with_consecutive_lids;
     unsigned first_column[MAX_TARGETS + 1];
-    uint16_t lids[BATCH_COLUMNS];
+    uint16_t lids[BATCH_COLUMNS], switch_lids[MAX_TARGETS];
     uint16_t (*inflow)[BATCH_COLUMNS]; /* by switch: routes that come from other switches */
     uint8_t (*pins)[BATCH_COLUMNS];    /* by switch */
-    uint32_t *loads;                   /* by exit */
+    Outlet *outlets;                   /* by exit */
 } Balancer;
 
 /* `order` lists every switch, in the order in which their LIDs are to be routed. */
@@ -41,3 +43,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Balancer, balancer_free)
 /* Starts `paths` at the next targets, unless none is left. */
 bool balancer_next_batch(Balancer *balancer);
 void balancer_write_batch(Balancer *balancer);
+
+/* The pin for a trunk that leaves the switch `at`. */
+static inline uint8_t balancer_pin(const SwitchGraph *graph, uint32_t at, uint32_t trunk)
+{
+    const Trunk *first = &graph->trunks[graph->switches[at].first_trunk];
+    return graph->trunks[trunk].first_exit - first->first_exit + 1;
+}

@@ -11,6 +11,7 @@
 typedef struct {
     uint32_t below, up_trunk;
     uint8_t pin;
+    bool has_children;
 } Child;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 
 static uint8_t pin_for_way_back(const SwitchGraph *graph, uint32_t trunk)
 {
-    return graph->trunks[trunk].back - graph->switches[graph->trunks[trunk].peer].first_trunk + 1;
+    return balancer_pin(graph, graph->trunks[trunk].peer, graph->trunks[trunk].back);
 }
 
 static void list_children(Stems *stems)
@@ -37,9 +38,13 @@ static void list_children(Stems *stems)
             const Trunk *trunk = &graph->trunks[out];
             if (!tree_goes_up(stems->tree, out))
                 stems->children[count++] =
-                    (Child){trunk->peer, trunk->back, pin_for_way_back(graph, out)};
+                    (Child){trunk->peer, trunk->back, pin_for_way_back(graph, out), false};
         }
         stems->first_child[at + 1] = count;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *first = &stems->first_child[stems->children[i].below];
+        stems->children[i].has_children = first[1] > first[0];
     }
 }
 
@@ -153,7 +158,8 @@ static void pin_all_under(Stems *stems, uint32_t top, unsigned target, unsigned 
             uint8_t *pin = &pins[child.below][column];
             if (*pin == PIN_NONE) {
                 *pin = child.pin;
-                queue[count++] = child.below;
+                queue[count] = child.below;
+                count += child.has_children;
             } else {
                 *pin = PIN_FOLLOW; /* it has several ways to the stem, as under a director */
             }
