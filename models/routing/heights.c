@@ -77,23 +77,39 @@ bool fail_not_a_tree(GError **error, const SwitchGraph *graph, uint32_t at, cons
                 node->description, node->guid, cause);
 }
 
+/* A worn tree has a few level trunks by chance, and any order of their ends serves. */
+static bool check_island(const SwitchGraph *graph, const Height *heights, uint32_t first,
+                         GError **error)
+{
+    uint32_t trunks = 0, level_trunks = 0, example = TOPO_NONE;
+    for (uint32_t at = first; at < graph->switch_count && graph->switches[at].island == first;
+         at++) {
+        unsigned level = 0;
+        for (EACH_TRUNK(trunk, graph, at)) {
+            level += !compare_heights(&heights[graph->trunks[trunk].peer], &heights[at]);
+            trunks++;
+        }
+        level_trunks += level;
+        if (level > 1 && heights[at].host_count && example == TOPO_NONE)
+            example = at;
+    }
+    return example == TOPO_NONE || 2 * level_trunks <= trunks ||
+           fail_not_a_tree(error, graph, example,
+                           "has neighbours that are neither above nor below it");
+}
+
 bool *find_upward_trunks(const SwitchGraph *graph, GError **error)
 {
     g_autofree Height *heights = measure_heights(graph);
-    g_autofree bool *upward = g_new(bool, graph->trunk_count + 1);
-    for (uint32_t at = 0; at < graph->switch_count; at++) {
-        unsigned level_neighbours = 0;
+    for (uint32_t at = 0; at < graph->switch_count; at++)
+        if (graph->switches[at].island == at && !check_island(graph, heights, at, error))
+            return NULL;
+    bool *upward = g_new(bool, graph->trunk_count + 1);
+    for (uint32_t at = 0; at < graph->switch_count; at++)
         for (EACH_TRUNK(trunk, graph, at)) {
             uint32_t peer = graph->trunks[trunk].peer;
             int rise = compare_heights(&heights[peer], &heights[at]);
             upward[trunk] = rise ? rise > 0 : peer < at;
-            level_neighbours += !rise;
         }
-        /* Where there are no hosts, everything is level and any order serves. */
-        if (level_neighbours > 1 && heights[at].nearest_host != UINT32_MAX) {
-            fail_not_a_tree(error, graph, at, "has neighbours that are neither above nor below it");
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&upward);
+    return upward;
 }
