@@ -81,12 +81,11 @@ uint64_t engine_work(const Engine *engine)
     return work;
 }
 
-size_t engine_records_in_use(const Engine *engine)
+size_t engine_records_in_use(const Engine *engine, unsigned pool)
 {
     size_t records = 0;
     for (unsigned i = 0; i < engine->shard_count; i++)
-        for (int pool = 0; pool < SHARD_POOLS; pool++)
-            records += engine->shards[i].pools[pool].in_use;
+        records += engine->shards[i].pools[pool].in_use;
     return records;
 }
 

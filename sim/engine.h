@@ -41,7 +41,7 @@ unsigned engine_shard_count(const Engine *engine);
 Shard *engine_shard(const Engine *engine, unsigned index);
 SimTime engine_now(const Engine *engine);
 uint64_t engine_work(const Engine *engine);
-size_t engine_records_in_use(const Engine *engine);
+size_t engine_records_in_use(const Engine *engine, unsigned pool);
 /* No event comes sooner than this. SIM_NEVER if none is pending. */
 SimTime engine_next_time(Engine *engine);
 

@@ -37,8 +37,8 @@ char *fabric_caption(const Topology *topology, const Survey *survey)
 void write_svg(const Topology *topology, GString *svg, GPtrArray *warnings G_GNUC_UNUSED)
 {
     g_autoptr(Survey) survey = survey_new(topology);
-    bool small =
-        topology->node_count <= GRAPHVIZ_MOST_NODES && topology->cable_count <= GRAPHVIZ_MOST_CABLES;
+    bool small = topology->node_count <= GRAPHVIZ_MOST_NODES &&
+                 topology->cable_count <= GRAPHVIZ_MOST_CABLES;
     if (!small || !draw_with_graphviz(topology, survey, svg))
         draw_in_tiers(topology, survey, svg);
 }

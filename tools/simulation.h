@@ -1,9 +1,22 @@
 /* One run of a scenario: build the fabric, bring the subnet up, run the traffic to its end. */
 #pragma once
 
+#include "models/fabric/stall.h"
+#include "models/workload/workload.h"
 #include "tools/scenario.h"
 
-typedef struct Simulation Simulation;
+typedef enum { END_DONE, END_UNTIL, END_STALLED, END_DEADLOCK } EndReason;
+
+typedef struct {
+    const Scenario *scenario;
+    Fabric *fabric;
+    Workload *workload;
+    /* Known after the run */
+    EndReason reason;
+    SimTime end;
+    bool drained;      /* no packet is left in the fabric */
+    Deadlock deadlock; /* its cycle is NULL if there is none */
+} Simulation;
 
 /* Builds the fabric, and runs nothing yet. The scenario must outlive the simulation. */
 Simulation *simulation_new(const Scenario *scenario, unsigned shards);

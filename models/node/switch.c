@@ -133,3 +133,11 @@ void switch_sent(Shard *shard, Node *node, uint64_t note)
     if (node->fifo_inputs && holding.vl != MANAGEMENT_VL)
         advance_line(shard, node, input, &input->lanes[holding.vl]);
 }
+
+unsigned switch_blocks_held_up(const Node *node, const Packet *packet)
+{
+    if (!node->fifo_inputs)
+        return credit_blocks(packet->length);
+    const Credits *credits = &node_port(node, packet->input)->lanes[packet->vl].credits;
+    return credits->capacity - credits->free_blocks;
+}

@@ -14,3 +14,6 @@ void switch_sent(Shard *shard, Node *node, uint64_t note);
 
 /* Starts the next packet on `output`, if one can go. */
 void switch_serve(Shard *shard, Node *node, Port *output);
+
+/* The blocks of its input's buffer that stay full as long as this queued packet stays. */
+unsigned switch_blocks_held_up(const Node *node, const Packet *packet);

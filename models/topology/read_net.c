@@ -249,7 +249,8 @@ static bool read_port(Reader *reader, const Line *line, GError **error)
     while (!scan_end(&at)) {
         const Key *option = scan_key(&at, port_options);
         if (!option)
-            return fail(error, "unexpected text after the peer; a link's options are w=, s= and e=");
+            return fail(error,
+                        "unexpected text after the peer; a link's options are w=, s= and e=");
         if (!scan_value(&at, option, &masks, error))
             return false;
     }
@@ -270,7 +271,8 @@ static bool is_port(const char *at)
 static bool is_node(const char *at)
 {
     uint64_t ports;
-    return scan_kind(&at) && (scan_decimal(&at, &ports) ? strchr(at, '"') != NULL : scan_text(&at, "\""));
+    return scan_kind(&at) &&
+           (scan_decimal(&at, &ports) ? strchr(at, '"') != NULL : scan_text(&at, "\""));
 }
 
 static bool is_setting(const char *at)

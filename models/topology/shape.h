@@ -1,4 +1,5 @@
-/* The shape of a fabric, as its cabling shows it. Each array that is returned is owned, and is indexed by node. */
+/* The shape of a fabric, as its cabling shows it. Each array that is returned is owned, and is
+ * indexed by node. */
 #pragma once
 
 #include "models/topology/graph.h"

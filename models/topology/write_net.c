@@ -36,10 +36,10 @@ static void append_port(GString *text, const TopoNode *node, unsigned number)
  * that they ignore and our reader heeds. */
 static void append_rate(GString *text, const TopoCable *cable)
 {
-    g_string_append_printf(text, "%s%s%s%s", width_names[cable->has_width ? cable->width : WIDTH_4X],
-                           speed_names[cable->has_speed ? cable->speed : SPEED_EDR],
-                           cable->has_width ? "" : " (default width)",
-                           cable->has_speed ? "" : " (default speed)");
+    g_string_append_printf(
+        text, "%s%s%s%s", width_names[cable->has_width ? cable->width : WIDTH_4X],
+        speed_names[cable->has_speed ? cable->speed : SPEED_EDR],
+        cable->has_width ? "" : " (default width)", cable->has_speed ? "" : " (default speed)");
 }
 
 static void write_port(GString *text, const Topology *topology, const TopoNode *node,

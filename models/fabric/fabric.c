@@ -1,0 +1,51 @@
+#include "models/fabric/fabric.h"
+
+Fabric *fabric_new(const FabricParts *parts)
+{
+    Fabric *fabric = g_new0(Fabric, 1);
+    fabric->topology = parts->topology;
+    fabric->network =
+        network_new(parts->topology, parts->links->ends, parts->switches, parts->shards);
+    fabric->management =
+        management_new(fabric->network, parts->topology, parts->manager, parts->policy);
+    return fabric;
+}
+
+void fabric_free(Fabric *fabric)
+{
+    if (!fabric)
+        return;
+    management_free(fabric->management);
+    network_free(fabric->network);
+    g_free(fabric);
+}
+
+bool fabric_bring_up(Fabric *fabric, GError **error)
+{
+    Engine *engine = fabric->network->engine;
+    engine_run(engine, SIM_NEVER);
+    fabric->manager_start = engine_now(engine);
+    management_start(fabric->management, fabric->manager_start);
+    engine_run(engine, SIM_NEVER);
+    if (!management_outcome(fabric->management, &fabric->outcome, error))
+        return false;
+
+    fabric->is_up = true;
+    fabric->time_zero = engine_now(engine);
+    for (uint32_t cable = 0; cable < fabric->topology->cable_count; cable++)
+        for (int end = 0; end < 2; end++)
+            port_clear_traffic_counters(
+                fabric_port(fabric, fabric->topology->cables[cable].ends[end]));
+    return true;
+}
+
+bool fabric_path(const Fabric *fabric, PortRef from, PortRef to, Path *path)
+{
+    return management_path(fabric->management, topology_port(fabric->topology, from)->guid,
+                           topology_port(fabric->topology, to)->guid, path);
+}
+
+bool fabric_reached(const Fabric *fabric, PortRef port)
+{
+    return management_reached(fabric->management, topology_port(fabric->topology, port)->guid);
+}

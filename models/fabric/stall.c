@@ -1,0 +1,152 @@
+/* An output lane is stuck for good if the buffer at the far end could not take its first packet
+ * even after every packet there that can still leave has left. Starting from "every lane that
+ * lacks credits is stuck", lanes are set free until that holds for all that remain. Credits in
+ * flight then need no thought, and a cycle among the rest is a deadlock. */
+#include "models/fabric/stall.h"
+
+#include "models/node/switch.h"
+
+typedef struct Waiter Waiter;
+struct Waiter {
+    LaneRef ref;
+    const Port *port;
+    int64_t spare;  /* blocks that the far buffer would have left over; stuck while negative */
+    GArray *holds;  /* of Hold: what this lane's packets take from the lanes that feed its node */
+    Waiter *awaits; /* a stuck lane whose packets fill the far buffer */
+    bool visited;
+};
+
+typedef struct {
+    Waiter *feeder;
+    unsigned blocks;
+} Hold;
+
+typedef struct {
+    const Network *network;
+    GPtrArray *waiters;
+    GHashTable *by_lane;
+} Search;
+
+bool find_unserved_lane(const Network *network, LaneRef *lane)
+{
+    for (uint32_t id = 0; id < network->node_count; id++) {
+        for (unsigned number = 1; number <= network->nodes[id].port_count; number++) {
+            const Port *port = node_port(&network->nodes[id], number);
+            unsigned unserved =
+                port->waiting_vls & ~arbiter_served(&port->arbiter) & ~(1U << MANAGEMENT_VL);
+            if (unserved) {
+                *lane = (LaneRef){{id, number}, __builtin_ctz(unserved)};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const Port *peer_of(const Network *network, const Port *port)
+{
+    return network_port(network, (PortRef){port->peer_node, port->peer_number});
+}
+
+static void waiter_free(void *waiter)
+{
+    g_array_unref(((Waiter *)waiter)->holds);
+    g_free(waiter);
+}
+
+static void add_waiters(Search *search, const Port *port)
+{
+    unsigned short_vls = port->waiting_vls & ~port->ready_vls & ~(1U << MANAGEMENT_VL);
+    for (; short_vls; short_vls &= short_vls - 1) {
+        unsigned vl = __builtin_ctz(short_vls);
+        Waiter *waiter = g_new(Waiter, 1);
+        *waiter = (Waiter){
+            .ref = {{port->node, port->number}, vl},
+            .port = port,
+            .spare = (int64_t)peer_of(search->network, port)->lanes[vl].credits.capacity -
+                     port->lanes[vl].head_blocks,
+            .holds = g_array_new(FALSE, FALSE, sizeof(Hold)),
+        };
+        g_ptr_array_add(search->waiters, waiter);
+        g_hash_table_insert(search->by_lane, (void *)&port->lanes[vl], waiter);
+    }
+}
+
+static void add_holds(const Search *search, Waiter *waiter)
+{
+    const Node *node = &search->network->nodes[waiter->ref.port.node];
+    const Lane *lane = &waiter->port->lanes[waiter->ref.vl];
+    for (const Packet *first = lane->queue.head; first; first = first->next) {
+        const Port *upstream = peer_of(search->network, node_port(node, first->input));
+        for (const Packet *packet = first; packet; packet = packet->behind) {
+            Hold hold = {g_hash_table_lookup(search->by_lane, &upstream->lanes[packet->vl]),
+                         switch_blocks_held_up(node, packet)};
+            if (hold.feeder) {
+                hold.feeder->spare -= hold.blocks;
+                g_array_append_val(waiter->holds, hold);
+            }
+        }
+    }
+}
+
+static void set_free_those_that_can_move(const Search *search)
+{
+    g_autoptr(GPtrArray) moving = g_ptr_array_new();
+    for (unsigned i = 0; i < search->waiters->len; i++)
+        if (((Waiter *)search->waiters->pdata[i])->spare >= 0)
+            g_ptr_array_add(moving, search->waiters->pdata[i]);
+    for (unsigned i = 0; i < moving->len; i++) {
+        const GArray *holds = ((Waiter *)moving->pdata[i])->holds;
+        for (unsigned h = 0; h < holds->len; h++) {
+            Hold hold = g_array_index(holds, Hold, h);
+            bool was_stuck = hold.feeder->spare < 0;
+            hold.feeder->spare += hold.blocks;
+            if (was_stuck && hold.feeder->spare >= 0)
+                g_ptr_array_add(moving, hold.feeder);
+        }
+    }
+}
+
+/* Each stuck lane awaits another, so a walk from any of them runs into a cycle. */
+static const Waiter *find_lane_on_cycle(const Search *search)
+{
+    Waiter *start = NULL;
+    for (unsigned i = search->waiters->len; i-- > 0;) {
+        Waiter *waiter = search->waiters->pdata[i];
+        if (waiter->spare >= 0)
+            continue;
+        start = waiter;
+        for (unsigned h = 0; h < waiter->holds->len; h++)
+            g_array_index(waiter->holds, Hold, h).feeder->awaits = waiter;
+    }
+    for (; start && !start->visited; start = start->awaits)
+        start->visited = true;
+    return start;
+}
+
+bool find_deadlock(const Network *network, Deadlock *deadlock)
+{
+    g_autoptr(GPtrArray) waiters = g_ptr_array_new_with_free_func(waiter_free);
+    g_autoptr(GHashTable) by_lane = g_hash_table_new(NULL, NULL);
+    Search search = {network, waiters, by_lane};
+    for (uint32_t id = 0; id < network->node_count; id++) {
+        const Node *node = &network->nodes[id];
+        for (unsigned number = 1; node->kind == NODE_SWITCH && number <= node->port_count; number++)
+            add_waiters(&search, node_port(node, number));
+    }
+    for (unsigned i = 0; i < waiters->len; i++)
+        add_holds(&search, waiters->pdata[i]);
+    set_free_those_that_can_move(&search);
+
+    const Waiter *first = find_lane_on_cycle(&search);
+    if (!first)
+        return false;
+    *deadlock = (Deadlock){.cycle = g_array_new(FALSE, FALSE, sizeof(LaneRef))};
+    const Waiter *waiter = first;
+    do {
+        g_array_append_val(deadlock->cycle, waiter->ref);
+        deadlock->since = MAX(deadlock->since, waiter->port->free_at);
+        waiter = waiter->awaits;
+    } while (waiter != first);
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "models/workload/workload.h"
+
+#include "models/node/adapter.h"
+#include "models/workload/pattern.h"
+#include "sim/error.h"
+
+enum { TRAFFIC_STREAMS = 1 };
+
+Workload *workload_new(const GArray *traffic, uint64_t seed)
+{
+    Workload *workload = g_new(Workload, 1);
+    *workload = (Workload){g_new0(Job, traffic->len), traffic->len};
+    uint64_t streams = random_stream(seed, TRAFFIC_STREAMS).state;
+    for (unsigned i = 0; i < traffic->len; i++) {
+        Job *job = &workload->jobs[i];
+        job->traffic = &g_array_index(traffic, Traffic, i);
+        job->qp_settings = flow_qp_settings(job->traffic);
+        job->flows = pattern_flows(job->traffic, random_stream(streams, i).state, &job->flow_count);
+    }
+    return workload;
+}
+
+void workload_free(Workload *workload)
+{
+    if (!workload)
+        return;
+    for (Job *job = workload->jobs; job < workload->jobs + workload->job_count; job++) {
+        for (uint32_t i = 0; i < job->flow_count; i++)
+            g_free(job->flows[i].connections);
+        for (size_t i = 0; i < job->latency_count; i++)
+            histogram_clear(&job->latencies[i]);
+        g_free(job->latencies);
+        g_free(job->flows);
+    }
+    g_free(workload->jobs);
+    g_free(workload);
+}
+
+static void make_histograms(Job *job, const Fabric *fabric)
+{
+    size_t count = engine_shard_count(fabric->network->engine);
+    if (job->traffic->per_flow)
+        count = 2 * traffic_connections(job->traffic);
+    else
+        job->latency_count = count;
+    job->latencies = g_new0(Histogram, count);
+}
+
+static void open_endpoint(Job *job, Flow *flow, Endpoint *endpoint, Fabric *fabric, PortRef port)
+{
+    Node *node = &fabric->network->nodes[port.node];
+    adapter_add_queue_pair(node, port.port, &job->qp_settings, &endpoint->qp);
+    endpoint->flow = flow;
+    endpoint->latency =
+        &job->latencies[job->traffic->per_flow ? job->latency_count++ : node->shard->index];
+}
+
+/* Returns the least MTU of its paths. */
+static unsigned connect_flow(Job *job, Flow *flow, Fabric *fabric)
+{
+    unsigned mtu = MAX_MTU;
+    for (uint32_t i = 0; i < flow->connection_count && !flow->fault; i++) {
+        Connection *connection = &flow->connections[i];
+        PortRef peer = pattern_peer(flow, connection);
+        Path path;
+        if (fabric_path(fabric, flow->from, peer, &path)) {
+            open_endpoint(job, flow, &connection->near, fabric, flow->from);
+            open_endpoint(job, flow, &connection->far, fabric, peer);
+            qp_connect(&connection->near.qp, &connection->far.qp, path);
+            mtu = MIN(mtu, path.mtu);
+            bool answers = job->traffic->transport == TRANSPORT_RC ||
+                           job->traffic->pattern == PATTERN_PING_PONG;
+            if (qp_vl(&connection->near.qp) == MANAGEMENT_VL ||
+                (answers && qp_vl(&connection->far.qp) == MANAGEMENT_VL))
+                flow->fault = FLOW_SL_DROPPED;
+        } else {
+            flow->fault = FLOW_NO_PATH;
+        }
+        if (flow->fault)
+            flow->to = peer;
+    }
+    return mtu;
+}
+
+static bool set_message(Flow *flow, unsigned mtu, GError **error)
+{
+    const Traffic *traffic = flow->traffic;
+    flow->message = (Message){traffic->op, traffic->size, traffic->immediate};
+    if (traffic->transport != TRANSPORT_UD || traffic->size <= mtu)
+        return true;
+    flow->message.size = mtu;
+    return !traffic_has(traffic, "size") ||
+           fail_at(error, traffic->origin, 0,
+                   "a UD message is one packet, and %d bytes pass the path's MTU of %u",
+                   (int)traffic->size, mtu);
+}
+
+static bool start_job(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
+{
+    const Traffic *traffic = job->traffic;
+    bool warned = false;
+    make_histograms(job, fabric);
+    for (Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
+        if (!set_message(flow, connect_flow(job, flow, fabric), error))
+            return false;
+        if (flow->fault)
+            continue;
+        flow_schedule(flow, fabric->time_zero + traffic->start);
+        const QueuePair *qp = &flow->connections[0].near.qp;
+        if (!warned && !(arbiter_served(&qp->port->arbiter) >> qp_vl(qp) & 1)) {
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("%s: '%s' uses SL%u, on VL%u, which no arbitration "
+                                            "entry serves",
+                                            traffic->origin, traffic->name, (unsigned)traffic->sl,
+                                            qp_vl(qp)));
+            warned = true;
+        }
+    }
+    return true;
+}
+
+bool workload_start(Workload *workload, Fabric *fabric, GPtrArray *warnings, GError **error)
+{
+    for (unsigned i = 0; i < workload->job_count; i++)
+        if (!start_job(&workload->jobs[i], fabric, warnings, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,102 @@
+#include "tools/results.h"
+
+#include "models/routing/routing.h"
+#include "models/workload/tally.h"
+#include "tools/fabric_json.h"
+#include "tools/results_flows.h"
+#include "tools/results_ports.h"
+
+enum { RESULTS_VERSION = 1 };
+
+static json_t *unreached_json(const Simulation *simulation)
+{
+    const Fabric *fabric = simulation->fabric;
+    const Names *names = simulation->scenario->names;
+    json_t *unreached = json_array();
+    for (uint32_t id = 0; fabric->is_up && id < fabric->topology->node_count; id++) {
+        const TopoNode *node = &fabric->topology->nodes[id];
+        if (node->kind == NODE_SWITCH ? !fabric_reached(fabric, (PortRef){id, 0})
+                                      : !node_first_cabled_port(node))
+            json_array_append_new(unreached, json_string(node_name(names, id)));
+        for (unsigned number = 1; node->kind != NODE_SWITCH && number <= node->port_count; number++)
+            if (port_is_cabled(&node->ports[number]) &&
+                !fabric_reached(fabric, (PortRef){id, number}))
+                json_array_append_new(unreached, port_name_json(names, (PortRef){id, number}));
+    }
+    return unreached;
+}
+
+static json_t *sm_json(const Simulation *simulation)
+{
+    const Scenario *scenario = simulation->scenario;
+    const Fabric *fabric = simulation->fabric;
+    return json_pack(
+        "{ss ss ss so sI si so}", "routing", routing_engine_names[scenario->sm.config.routing],
+        "node", node_name(scenario->names, scenario->manager.node), "transport",
+        params_find(&sm_params, "transport", NULL)->choices[scenario->sm.config.transport],
+        "subnet_up_ns", nanoseconds_json(fabric->outcome.up_time - fabric->manager_start), "mads",
+        (json_int_t)fabric->outcome.mads, "sweeps", (int)fabric->outcome.sweeps, "unreached",
+        unreached_json(simulation));
+}
+
+static json_t *totals_json(const Simulation *simulation)
+{
+    Tally tally = workload_tally(simulation->workload, simulation->drained);
+    return json_pack("{sI sI sI sI sI}", "packets", (json_int_t)tally.packets, "packet_hops",
+                     (json_int_t)engine_work(simulation->fabric->network->engine), "dropped",
+                     (json_int_t)packets_dropped(simulation), "bytes", (json_int_t)tally.bytes,
+                     "retransmits", (json_int_t)tally.retransmits);
+}
+
+static json_t *deadlock_json(const Simulation *simulation)
+{
+    const Deadlock *deadlock = &simulation->deadlock;
+    if (!deadlock->cycle)
+        return json_null();
+    json_t *cycle = json_array();
+    for (unsigned i = 0; i < deadlock->cycle->len; i++) {
+        LaneRef lane = g_array_index(deadlock->cycle, LaneRef, i);
+        json_array_append_new(cycle,
+                              json_pack("{so si}", "port",
+                                        port_name_json(simulation->scenario->names, lane.port),
+                                        "vl", lane.vl));
+    }
+    return json_pack("{so so}", "at_ns",
+                     nanoseconds_json(deadlock->since - simulation->fabric->time_zero), "cycle",
+                     cycle);
+}
+
+static json_t *cause_json(const Simulation *simulation)
+{
+    if (simulation->reason == END_DEADLOCK)
+        return json_sprintf("a credit loop: each of %u ports waits for buffer that the next one's "
+                            "packets hold",
+                            simulation->deadlock.cycle->len);
+    if (simulation->reason != END_STALLED)
+        return json_null();
+    LaneRef lane;
+    if (!find_unserved_lane(simulation->fabric->network, &lane))
+        return json_string(
+            "a flow waits for a packet that was lost, and nothing will send it again");
+    g_autofree char *port = port_name(simulation->scenario->names, lane.port);
+    return json_sprintf("packets wait on VL%u of %s, which no arbitration entry serves", lane.vl,
+                        port);
+}
+
+static json_t *end_json(const Simulation *simulation)
+{
+    static const char *const reasons[] = {"done", "until", "stalled", "deadlock"};
+    return json_pack("{ss so so}", "reason", reasons[simulation->reason], "at_ns",
+                     nanoseconds_json(simulation->end - simulation->fabric->time_zero), "cause",
+                     cause_json(simulation));
+}
+
+json_t *results_json(const Simulation *simulation, bool with_ports)
+{
+    return json_pack("{si so so so so* so so so so}", "version", RESULTS_VERSION, "fabric",
+                     fabric_json(simulation->scenario->topology), "sm", sm_json(simulation),
+                     "flows", flows_json(simulation), "ports",
+                     with_ports ? ports_json(simulation) : NULL, "errors",
+                     port_errors_json(simulation), "totals", totals_json(simulation), "deadlock",
+                     deadlock_json(simulation), "end", end_json(simulation));
+}

@@ -1,0 +1,124 @@
+#include "tools/results_flows.h"
+
+#include <math.h>
+
+#include "models/workload/tally.h"
+
+static const char *const status_names[] = {"done", "unfinished", "failed"};
+
+static json_t *rate_json(double gbps)
+{
+    return json_real(round(gbps * 1e6) / 1e6);
+}
+
+static SimTime finish_of(const Simulation *simulation, const Tally *tally)
+{
+    return tally->last_delivery ? tally->last_delivery - simulation->fabric->time_zero : 0;
+}
+
+static double gbps_of(const Simulation *simulation, const Traffic *traffic, const Tally *tally)
+{
+    if (tally->bytes == 0)
+        return 0;
+    return 8.0 * tally->bytes / sim_to_ns(finish_of(simulation, tally) - traffic->start);
+}
+
+static json_t *failure_json(const Names *names, const Tally *tally)
+{
+    const Flow *flow = tally->failed;
+    g_autofree char *from = port_name(names, flow->from);
+    g_autofree char *to = port_name(names, flow->to);
+    switch (flow->fault) {
+    case FLOW_NO_PATH:
+        return json_sprintf("no path from %s to %s", from, to);
+    case FLOW_SL_DROPPED:
+        return json_sprintf("SL%d is mapped to VL15 between %s and %s, which drops it",
+                            (int)flow->traffic->sl, from, to);
+    default:
+        return json_string(wc_status_name(tally->completion_error));
+    }
+}
+
+/* Takes the histogram's memory. */
+static void add_figures(json_t *json, const Simulation *simulation, const Traffic *traffic,
+                        const Tally *tally, Histogram *latency)
+{
+    json_object_set_new(json, "status", json_string(status_names[tally->status]));
+    if (tally->failed)
+        json_object_set_new(json, "error", failure_json(simulation->scenario->names, tally));
+    json_object_update_new(
+        json, json_pack("{sI sI sI sI sI sI so so s{so so so so}}", "messages",
+                        (json_int_t)tally->messages, "bytes", (json_int_t)tally->bytes, "packets",
+                        (json_int_t)tally->packets, "retransmits", (json_int_t)tally->retransmits,
+                        "acks", (json_int_t)tally->acks, "receives", (json_int_t)tally->receives,
+                        "finish_ns", nanoseconds_json(finish_of(simulation, tally)), "gbps",
+                        rate_json(gbps_of(simulation, traffic, tally)), "latency_ns", "min",
+                        nanoseconds_json(latency->min), "p50",
+                        nanoseconds_json(histogram_percentile(latency, 50)), "p99",
+                        nanoseconds_json(histogram_percentile(latency, 99)), "max",
+                        nanoseconds_json(latency->max)));
+    histogram_clear(latency);
+}
+
+static json_t *host_json(const Simulation *simulation, PortRef port)
+{
+    const Names *names = simulation->scenario->names;
+    if (port.port == node_first_cabled_port(&simulation->scenario->topology->nodes[port.node]))
+        return json_string(node_name(names, port.node));
+    return json_sprintf("%s:%u", node_name(names, port.node), port.port);
+}
+
+static json_t *per_flow_json(const Simulation *simulation, const Job *job)
+{
+    json_t *list = json_array();
+    for (const Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
+        json_t *json =
+            json_pack("{so so}", "from", host_json(simulation, flow->from), "to",
+                      flow->connection_count == 1 ? host_json(simulation, flow->to) : json_null());
+        Tally tally = flow_tally(flow, simulation->drained);
+        Histogram latency = {0};
+        flow_latency(flow, &latency);
+        add_figures(json, simulation, job->traffic, &tally, &latency);
+        json_array_append_new(list, json);
+    }
+    return list;
+}
+
+static json_t *spread_json(const Simulation *simulation, const Job *job)
+{
+    double min = INFINITY, max = 0, sum = 0;
+    for (uint32_t i = 0; i < job->flow_count; i++) {
+        Tally tally = flow_tally(&job->flows[i], simulation->drained);
+        double gbps = gbps_of(simulation, job->traffic, &tally);
+        min = fmin(min, gbps);
+        max = fmax(max, gbps);
+        sum += gbps;
+    }
+    return json_pack("{so so so}", "min", rate_json(min), "mean", rate_json(sum / job->flow_count),
+                     "max", rate_json(max));
+}
+
+static json_t *job_json(const Simulation *simulation, const Job *job)
+{
+    json_t *json = json_object();
+    Tally tally = job_tally(job, simulation->drained);
+    Histogram latency = {0};
+    job_latency(job, &latency);
+    add_figures(json, simulation, job->traffic, &tally, &latency);
+    json_object_set_new(json, "flows", json_integer(job->flow_count));
+    if (job->traffic->pattern != PATTERN_SINGLE)
+        json_object_set_new(json, "flow_gbps", spread_json(simulation, job));
+    if (job->traffic->per_flow)
+        json_object_set_new(json, "per_flow", per_flow_json(simulation, job));
+    return json;
+}
+
+json_t *flows_json(const Simulation *simulation)
+{
+    json_t *flows = json_object();
+    for (unsigned i = 0; i < simulation->workload->job_count; i++) {
+        const Job *job = &simulation->workload->jobs[i];
+        json_object_set_new(flows, job->traffic->name, job_json(simulation, job));
+    }
+    return flows;
+}

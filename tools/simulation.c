@@ -1,0 +1,150 @@
+#include "tools/simulation.h"
+
+#include "models/workload/tally.h"
+#include "sim/error.h"
+
+/* The search for deadlock runs at doubling intervals, up to a quarter of RC's default timeout. */
+#define FIRST_SEARCH_INTERVAL (100 * SIM_US)
+#define LONGEST_SEARCH_INTERVAL (16 * SIM_MS)
+/* Short of where SimTime overflows. */
+#define LONGEST_RUN (SIM_SECOND * 3600 * 24 * 100)
+
+Simulation *simulation_new(const Scenario *scenario, unsigned shards)
+{
+    Simulation *simulation = g_new0(Simulation, 1);
+    simulation->scenario = scenario;
+    simulation->fabric = fabric_new(&(FabricParts){
+        .topology = scenario->topology,
+        .links = &scenario->links,
+        .switches = &scenario->switches,
+        .policy = &scenario->sm,
+        .manager = scenario->manager,
+        .shards = shards,
+    });
+    simulation->workload = workload_new(scenario->traffic, scenario->seed);
+    return simulation;
+}
+
+void simulation_free(Simulation *simulation)
+{
+    if (!simulation)
+        return;
+    workload_free(simulation->workload);
+    fabric_free(simulation->fabric);
+    g_clear_pointer(&simulation->deadlock.cycle, g_array_unref);
+    g_free(simulation);
+}
+
+Progress simulation_progress(const Simulation *simulation)
+{
+    const Fabric *fabric = simulation->fabric;
+    const Engine *engine = fabric->network->engine;
+    Progress progress = {.subnet_up = fabric->is_up, .packet_hops = engine_work(engine)};
+    progress.now = engine_now(engine) - (fabric->is_up ? fabric->time_zero : fabric->manager_start);
+    if (fabric->is_up) {
+        double of_traffic = workload_progress(simulation->workload, progress.now);
+        progress.fraction =
+            MAX(of_traffic, (double)progress.now / MAX(simulation->scenario->until, 1));
+    }
+    return progress;
+}
+
+static SimTime latest_start(const GArray *traffic)
+{
+    SimTime latest = 0;
+    for (unsigned i = 0; i < traffic->len; i++)
+        latest = MAX(latest, g_array_index(traffic, Traffic, i).start);
+    return latest;
+}
+
+/* Returns whether it was `until` that ended the run. A deadlock ends it once nothing else moves,
+ * so that it is not mistaken for the retries that it would exhaust. */
+static bool run_traffic(Simulation *simulation)
+{
+    const Network *network = simulation->fabric->network;
+    SimTime zero = simulation->fabric->time_zero;
+    SimTime until = zero + MIN(simulation->scenario->until, LONGEST_RUN);
+    SimTime last_start = zero + latest_start(simulation->scenario->traffic);
+    for (SimTime interval = FIRST_SEARCH_INTERVAL;;
+         interval = MIN(2 * interval, LONGEST_SEARCH_INTERVAL)) {
+        uint64_t work = engine_work(network->engine);
+        SimTime begin = engine_now(network->engine);
+        if (!simulation->deadlock.cycle || begin <= last_start)
+            begin = engine_next_time(network->engine);
+        bool more =
+            engine_run(network->engine, begin < until - interval ? begin + interval : until);
+        bool deadlocked =
+            simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
+        if (!more || (deadlocked && begin > last_start && work == engine_work(network->engine)))
+            return false;
+        if (engine_now(network->engine) == until)
+            return true;
+    }
+}
+
+static SimTime last_transmission(const Fabric *fabric)
+{
+    SimTime last = fabric->time_zero;
+    for (uint32_t cable = 0; cable < fabric->topology->cable_count; cable++)
+        for (int end = 0; end < 2; end++)
+            last =
+                MAX(last, fabric_port(fabric, fabric->topology->cables[cable].ends[end])->free_at);
+    return last;
+}
+
+/* Timers that outlive their purpose run the clock on, so the end is when something last happened.
+ */
+static void settle_end(Simulation *simulation, bool cut_short)
+{
+    const Fabric *fabric = simulation->fabric;
+    simulation->drained = engine_records_in_use(fabric->network->engine, POOL_PACKETS) == 0;
+    Tally tally = workload_tally(simulation->workload, simulation->drained);
+    bool unfinished = tally.status == STATUS_UNFINISHED || !simulation->drained;
+    simulation->reason = simulation->deadlock.cycle ? END_DEADLOCK
+                         : !unfinished              ? END_DONE
+                         : cut_short                ? END_UNTIL
+                                                    : END_STALLED;
+    SimTime last_sent = last_transmission(fabric);
+    simulation->end = MAX(last_sent, MAX(tally.last_delivery, tally.last_completion));
+    if (cut_short && unfinished)
+        simulation->end = engine_now(fabric->network->engine);
+}
+
+static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
+{
+    if (!fabric_bring_up(simulation->fabric, error))
+        return locate_error(error, simulation->scenario->sm_origin, 0);
+    if (!workload_start(simulation->workload, simulation->fabric, warnings, error))
+        return false;
+    settle_end(simulation, run_traffic(simulation));
+    return true;
+}
+
+typedef struct {
+    const Observers *observers;
+    const Simulation *simulation;
+} ProgressWatch;
+
+static void report_progress(void *context, SimTime now G_GNUC_UNUSED)
+{
+    const ProgressWatch *watch = context;
+    watch->observers->on_progress(watch->observers->context, watch->simulation);
+}
+
+bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArray *warnings,
+                    GError **error)
+{
+    const Scenario *scenario = simulation->scenario;
+    Network *network = simulation->fabric->network;
+    ProgressWatch watch = {observers, simulation};
+    if (observers->on_progress)
+        engine_watch(network->engine, report_progress, &watch);
+    Capture *capture = NULL;
+    if (observers->pcap)
+        capture = capture_start(network, scenario->topology, &scenario->capture,
+                                scenario->capture_ports, observers->pcap);
+    bool ran = run(simulation, warnings, error);
+    if (capture)
+        capture_finish(capture);
+    return ran;
+}
