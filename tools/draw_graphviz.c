@@ -1,7 +1,9 @@
 #include <gvc.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "models/topology/hostlist.h"
 #include "models/topology/shape.h"
 #include "tools/command.h"
 #include "tools/draw.h"
@@ -56,8 +58,45 @@ static void add_cable(Agraph_t *graph, Agnode_t *const *nodes, const uint32_t *t
     set(edge, "taillabel", tail_port);
     set(edge, "headlabel", head_port);
     set(edge, "color", rate_colour(survey_rate_index(survey, cable)));
-    if (tiers[tail.node] == tiers[head.node])
+    if (tiers[tail.node] && tiers[tail.node] == tiers[head.node]) {
         set(edge, "minlen", "0");
+        set(edge, "labeldistance", "0.8");
+        set(edge, "labelangle", "-45");
+    }
+}
+
+typedef struct {
+    const Topology *topology;
+    const uint32_t *pods;
+} Order;
+
+static int by_pod_and_name(const void *a, const void *b, void *data)
+{
+    const Order *order = data;
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    if (order->pods[left] != order->pods[right])
+        return order->pods[left] < order->pods[right] ? -1 : 1;
+    return compare_names(order->topology->nodes[left].description,
+                         order->topology->nodes[right].description);
+}
+
+/* Graphviz would shuffle a tier to save a few crossings. Invisible edges hold it in order. */
+static void line_up_tier(Agraph_t *graph, Agnode_t *const *nodes, const Topology *topology,
+                         const uint32_t *tiers, uint32_t tier)
+{
+    g_autofree uint32_t *pods = topology_pods(topology, tiers);
+    g_autofree uint32_t *row = g_new(uint32_t, topology->node_count);
+    int count = 0;
+    for (uint32_t i = 0; i < topology->node_count; i++)
+        if (tiers[i] == tier)
+            row[count++] = i;
+    qsort_r(row, count, sizeof *row, by_pod_and_name, &(Order){topology, pods});
+    Agraph_t *rank = agsubg(graph, NULL, TRUE);
+    set(rank, "rank", "same");
+    for (int i = 1; i < count; i++)
+        set(agedge(rank, agsubnode(rank, nodes[row[i - 1]], TRUE),
+                   agsubnode(rank, nodes[row[i]], TRUE), NULL, TRUE),
+            "style", "invis");
 }
 
 /* The counts, and each rate that cables state, in its colour. */
@@ -84,13 +123,13 @@ static Agraph_t *build_graph(const Topology *topology, const Survey *survey)
         char *name, *value;
     } defaults[] = {
         {AGRAPH, "fontname", DRAW_FONT}, {AGRAPH, "fontsize", "11"},
-        {AGRAPH, "pad", "0.2"},          {AGRAPH, "ranksep", "1.1"},
-        {AGRAPH, "overlap", "scale"},    {AGRAPH, "outputorder", "edgesfirst"},
+        {AGRAPH, "pad", "0.2"},          {AGRAPH, "ranksep", "1.4"},
+        {AGRAPH, "overlap", "scale"},    {AGRAPH, "nodesep", "0.35"},
         {AGNODE, "fontname", DRAW_FONT}, {AGNODE, "fontsize", "11"},
         {AGNODE, "shape", "box"},        {AGNODE, "height", "0.35"},
         {AGNODE, "color", DRAW_INK},     {AGEDGE, "fontname", DRAW_FONT},
-        {AGEDGE, "fontsize", "8"},       {AGEDGE, "labeldistance", "1.4"},
-        {AGEDGE, "len", "1.6"},
+        {AGEDGE, "fontsize", "8"},       {AGEDGE, "labeldistance", "2.4"},
+        {AGEDGE, "labelangle", "-10"},   {AGEDGE, "len", "1.6"},
     };
     Agraph_t *graph = agopen("fabric", Agundirected, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
@@ -102,6 +141,8 @@ static Agraph_t *build_graph(const Topology *topology, const Survey *survey)
         nodes[i] = add_node(graph, &topology->nodes[i]);
     for (uint32_t i = 0; i < topology->cable_count; i++)
         add_cable(graph, nodes, tiers, survey, &topology->cables[i]);
+    for (uint32_t tier = 1; top_tier > 1 && tier <= top_tier; tier++)
+        line_up_tier(graph, nodes, topology, tiers, tier);
     add_caption(graph, topology, survey);
     return graph;
 }

@@ -124,10 +124,16 @@ static double measure_row(const Drawing *drawing, Row *row)
     return (ceil((double)most_dots / row->dots_across) + 1) * DOT_PITCH;
 }
 
+/* The caption grows with the picture, to stay legible when the whole is in view. */
+static double header_scale(const Drawing *drawing)
+{
+    return MAX(drawing->width / (1.5 * LEAST_WIDTH), 1);
+}
+
 static void stack_rows(Drawing *drawing, uint32_t top_tier)
 {
     drawing->gap = CLAMP(drawing->width / 7, 160, 800);
-    double y = HEADER;
+    double y = HEADER * header_scale(drawing);
     for (uint32_t tier = top_tier; tier > 0; tier--) {
         Row *row = &drawing->rows[tier];
         row->top = y + (tier < top_tier ? drawing->gap : 0);
@@ -148,8 +154,8 @@ static void draw_header(const Drawing *drawing)
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
         "viewBox=\"0 0 %.0f %.0f\" font-family=\"" DRAW_FONT "\" fill=\"" DRAW_INK "\">\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n"
-        "<text x=\"%d\" y=\"30\" font-size=\"16\">%s</text>\n",
-        width, drawing->height, width, drawing->height, MARGIN, caption);
+        "<g transform=\"scale(%.2f)\">\n<text x=\"%d\" y=\"30\" font-size=\"16\">%s</text>\n",
+        width, drawing->height, width, drawing->height, header_scale(drawing), MARGIN, caption);
     for (unsigned i = 0; i < drawing->survey->rates->len; i++) {
         const RateCount *rate = &g_array_index(drawing->survey->rates, RateCount, i);
         if (rate_is_worth_naming(drawing->survey, rate))
@@ -157,6 +163,7 @@ static void draw_header(const Drawing *drawing)
                 svg, "<text x=\"%u\" y=\"52\" font-size=\"13\" fill=\"%s\">— %s: %u</text>\n",
                 MARGIN + i * LEGEND_PITCH, rate_colour(i), rate->name, rate->cables);
     }
+    g_string_append(svg, "</g>\n");
 }
 
 static void draw_line(const Drawing *drawing, uint32_t upper, uint32_t lower, unsigned rate,
@@ -271,7 +278,7 @@ void draw_in_tiers(const Topology *topology, const Survey *survey, GString *svg)
     draw_header(&drawing);
     /* The more cables there are, the fainter each is, so that their pattern still shows. */
     g_string_append_printf(svg, "<g fill=\"none\" stroke=\"%s\" stroke-opacity=\"%.2f\">\n",
-                           rate_colour(0), CLAMP(12 / sqrt(topology->cable_count), 0.05, 0.8));
+                           rate_colour(0), CLAMP(12 / sqrt(topology->cable_count), 0.15, 0.8));
     for (uint32_t i = 0; i < topology->node_count; i++)
         if (tiers[i])
             draw_cables(&drawing, i);

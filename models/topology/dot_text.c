@@ -290,10 +290,13 @@ int dot_attribute_line(const DotText *dot, void *object, const char *name, const
 {
     const Token *anchor = find_object(dot, object);
     int line = anchor->line;
+    bool in_list = false; /* of a node's or an edge's attributes */
     for (const Token *token = &g_array_index(dot->tokens, Token, 0); token->kind != TOKEN_END;
          token++) {
-        if (token->kind != '=' || !g_str_equal(token[-1].word, name) ||
-            !g_str_equal(token[1].word, value))
+        if (token->kind == '[' || token->kind == ']')
+            in_list = token->kind == '[' && g_ascii_strcasecmp(token[-1].word, "graph") != 0;
+        if (token->kind != '=' || in_list == (agobjkind(object) == AGRAPH) ||
+            !g_str_equal(token[-1].word, name) || !g_str_equal(token[1].word, value))
             continue;
         line = token->line;
         if (token > anchor)

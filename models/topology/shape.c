@@ -34,16 +34,65 @@ static bool is_leaf(const Topology *topology, uint32_t node, const unsigned *hos
     return hosts[node] > 0;
 }
 
+static bool are_joined(const Topology *topology, uint32_t a, uint32_t b)
+{
+    for (unsigned port = 1; port <= topology->nodes[a].port_count; port++)
+        if (topology->nodes[a].ports[port].peer.node == b)
+            return true;
+    return false;
+}
+
+/* The switch beyond `port`, if it is one tier below `node`, or TOPO_NONE. */
+static uint32_t switch_below(const Topology *topology, const uint32_t *tiers, uint32_t node,
+                             unsigned port)
+{
+    uint32_t peer = neighbour(topology, node, port, NODE_SWITCH);
+    return peer != TOPO_NONE && tiers[peer] && tiers[peer] + 1 == tiers[node] ? peer : TOPO_NONE;
+}
+
+static bool joins_all_below(const Topology *topology, const uint32_t *tiers, uint32_t twin,
+                            uint32_t node)
+{
+    for (unsigned port = 1; port <= topology->nodes[node].port_count; port++) {
+        uint32_t below = switch_below(topology, tiers, node, port);
+        if (below != TOPO_NONE && !are_joined(topology, twin, below))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a switch two tiers down joins all that `node` joins below it. `node` then adds no reach:
+ * it stands beside that switch, and only lacks hosts beneath it. */
+static bool has_twin(const Topology *topology, const uint32_t *tiers, uint32_t node)
+{
+    uint32_t below = TOPO_NONE;
+    for (unsigned port = 1; below == TOPO_NONE && port <= topology->nodes[node].port_count; port++)
+        below = switch_below(topology, tiers, node, port);
+    for (unsigned port = 1; below != TOPO_NONE && port <= topology->nodes[below].port_count;
+         port++) {
+        uint32_t twin = switch_below(topology, tiers, below, port);
+        if (twin != TOPO_NONE && joins_all_below(topology, tiers, twin, node))
+            return true;
+    }
+    return false;
+}
+
 /* Empties `queue`, giving a tier to each switch that its members lead to. */
 static void climb(const Topology *topology, GQueue *queue, uint32_t *tiers)
 {
+    g_autofree bool *descending = g_new0(bool, topology->node_count);
     while (!g_queue_is_empty(queue)) {
         uint32_t node = GPOINTER_TO_UINT(g_queue_pop_head(queue));
+        if (!descending[node] && has_twin(topology, tiers, node)) {
+            tiers[node] -= 2;
+            descending[node] = true;
+        }
         for (unsigned port = 1; port <= topology->nodes[node].port_count; port++) {
             uint32_t peer = neighbour(topology, node, port, NODE_SWITCH);
             if (peer == TOPO_NONE || tiers[peer])
                 continue;
-            tiers[peer] = tiers[node] + 1;
+            descending[peer] = descending[node];
+            tiers[peer] = descending[node] ? MAX(tiers[node] - 1, 1) : tiers[node] + 1;
             g_queue_push_tail(queue, GUINT_TO_POINTER(peer));
         }
     }

@@ -1,0 +1,38 @@
+#include "models/topology/lids.h"
+#include "tests/topology/fabrics.h"
+
+TEST_ROWS(valid_lids_stay_and_the_rest_fill_the_gaps_by_guid, 2)
+{
+    static const struct {
+        uint16_t had, gets;
+    } by_guid[] = {{0, 1}, {2, 2}, {2, 3}, {0xFFFF, 5}, {4, 4}, {0xBFFF, 0xBFFF}};
+    const unsigned last = G_N_ELEMENTS(by_guid) - 1;
+    g_autoptr(Topology) topology = topology_new();
+    for (unsigned i = 0; i <= last; i++) {
+        unsigned row = _i ? last - i : i;
+        topology_add_node(topology, NODE_SWITCH, 1, row + 1, "sw");
+        topology->nodes[i].ports[0].lid = by_guid[row].had;
+    }
+    ck_assert(topology_assign_lids(topology, NULL));
+    for (unsigned i = 0; i <= last; i++)
+        ck_assert_uint_eq(topology->nodes[i].ports[0].lid,
+                          by_guid[topology->nodes[i].guid - 1].gets);
+}
+
+TEST(only_the_cabled_ports_of_an_adapter_get_a_lid)
+{
+    g_autoptr(Topology) topology = load_spec("graph { node [type=hca]; a:2 -- b }", NULL);
+    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert_uint_eq(topology->nodes[0].ports[1].lid, 0);
+    ck_assert_uint_eq(topology->nodes[0].ports[2].lid, 1);
+}
+
+TEST(a_subnet_holds_49151_lids_and_no_more)
+{
+    g_autoptr(Topology) topology = topology_new();
+    while (topology->node_count < 49151)
+        topology_add_node(topology, NODE_SWITCH, 1, topology->node_count + 1, "sw");
+    ck_assert(topology_assign_lids(topology, NULL));
+    topology_add_node(topology, NODE_SWITCH, 1, 1 << 20, "sw");
+    ck_assert(!topology_assign_lids(topology, NULL));
+}
