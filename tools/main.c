@@ -2,6 +2,8 @@
 #include <stdio.h>
 
 #include "sim/error.h"
+#include "tools/cmd_keys.h"
+#include "tools/cmd_run.h"
 #include "tools/cmd_topo.h"
 #include "tools/command.h"
 
@@ -10,6 +12,8 @@ static const struct {
     Command *run;
     const char *usage, *job;
 } commands[] = {
+    {"run", cmd_run, "SCENARIO", "simulate a scenario and print a summary"},
+    {"keys", cmd_keys, "", "list every key of a scenario"},
     {"topo", cmd_topo, "TOPOLOGY", "summarise, check, convert or draw a topology"},
     {NULL},
 };

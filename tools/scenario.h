@@ -6,6 +6,7 @@
 #include "models/node/config.h"
 #include "models/workload/traffic.h"
 #include "tools/capture.h"
+#include "tools/expect.h"
 
 typedef struct {
     Topology *topology;
@@ -21,4 +22,17 @@ typedef struct {
     CaptureConfig capture;
     GArray *capture_ports; /* of PortRef; empty if `capture.ports` is not given */
     SimTime until;         /* SIM_NEVER if not given */
+    GPtrArray *expectations;
+
+    /* What the above was made from, or borrows */
+    Document *document;
+    char *topology_path; /* where a file that `topology` names would be */
+    GArray *qos_overrides;
 } Scenario;
+
+/* `assignments` are the KEY=VALUE of each --set, or NULL. Warnings are appended as owned strings.
+ */
+Scenario *scenario_load(const char *path, const char *const *assignments, GPtrArray *warnings,
+                        GError **error);
+void scenario_free(Scenario *scenario);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)

@@ -1,0 +1,191 @@
+/* All that can be refused is refused before
+ * the simulation starts, and no output replaces an earlier one until it has ended. */
+#include "tools/cmd_run.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "sim/error.h"
+#include "tools/json_output.h"
+#include "tools/progress_bar.h"
+#include "tools/results.h"
+#include "tools/summary.h"
+#include "tools/verdict.h"
+
+#define COMMAND "ibfab run"
+
+typedef struct {
+    const char *scenario_path;
+    char *json_path, *pcap_path, *seed_text, *shards_text;
+    GStrv assignments;
+    gboolean quiet;
+    int64_t seed, shards;
+} Options;
+
+static void clear_options(Options *options)
+{
+    g_free(options->json_path);
+    g_free(options->pcap_path);
+    g_free(options->seed_text);
+    g_free(options->shards_text);
+    g_strfreev(options->assignments);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
+
+static bool parse_number(const Param *param, const char *text, Options *options, GError **error)
+{
+    if (!text || param_set(param, options, text, error))
+        return true;
+    g_prefix_error(error, COMMAND ": %s: ", param->name);
+    return false;
+}
+
+static bool parse_options(char ***argv, Options *options, GError **error)
+{
+    static const Param seed = {"--seed", PARAM_COUNT, offsetof(Options, seed), .min = "0"};
+    static const Param shards = {"--shards", PARAM_COUNT, offsetof(Options, shards), .min = "1",
+                                 .max = "256"};
+    const GOptionEntry entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_FILENAME, &options->json_path, "Write the results as JSON",
+         "F"},
+        {"pcap", 0, 0, G_OPTION_ARG_FILENAME, &options->pcap_path,
+         "Write a capture that Wireshark reads", "F"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->assignments,
+         "Change a key, as in links.speed=HDR; may be repeated", "KEY=VALUE"},
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &options->seed_text, "Replace the scenario's seed",
+         "N"},
+        {"shards", 0, 0, G_OPTION_ARG_STRING, &options->shards_text,
+         "Split the fabric into N parts; the results stay the same", "N"},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Print only warnings and failures",
+         NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!command_parse(argv, "SCENARIO",
+                       "Simulate a scenario and print a summary; 'ibfab keys' lists its keys.\n"
+                       "F may be - for standard output, which then carries nothing else.",
+                       entries, error))
+        return false;
+    options->scenario_path = (*argv)[1];
+    return parse_number(&seed, options->seed_text, options, error) &&
+           parse_number(&shards, options->shards_text, options, error);
+}
+
+/* Two names of one regular file, or one name of a file that is yet to be. */
+static bool same_file(const char *a, const char *b)
+{
+    GStatBuf first, second;
+    if (!a || !b || is_standard_output(a) || is_standard_output(b))
+        return false;
+    if (g_stat(a, &first) == 0 && g_stat(b, &second) == 0)
+        return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+               first.st_ino == second.st_ino;
+    g_autofree char *full_a = g_canonicalize_filename(a, NULL);
+    g_autofree char *full_b = g_canonicalize_filename(b, NULL);
+    return g_str_equal(full_a, full_b);
+}
+
+static bool open_output(const Options *options, const Scenario *scenario, const char *path,
+                        Output **output, GError **error)
+{
+    if (same_file(path, options->scenario_path) || same_file(path, scenario->topology_path))
+        return fail(error, COMMAND ": '%s' is an input, and would be overwritten", path);
+    return !path || (*output = output_open(path, error));
+}
+
+static bool check_outputs(const Options *options, GError **error)
+{
+    if (is_standard_output(options->json_path) && is_standard_output(options->pcap_path))
+        return fail(error, COMMAND ": only one of --json and --pcap can go to standard output");
+    if (is_standard_output(options->pcap_path) && isatty(STDOUT_FILENO))
+        return fail(error, COMMAND ": a capture is not text; send it to a file or a pipe");
+    if (same_file(options->json_path, options->pcap_path))
+        return fail(error, COMMAND ": --json and --pcap name the same file");
+    return true;
+}
+
+static json_t *judged_results(const Scenario *scenario, const Simulation *simulation,
+                              bool with_ports, GError **error)
+{
+    with_ports |= scenario_expects(scenario, (const char *[]){"ports", NULL});
+    json_auto_t *results = results_json(simulation, with_ports);
+    return add_expectation_rows(scenario, results, error) ? json_incref(results) : NULL;
+}
+
+/* Results have their shape before the run, so a path that does not exist shows at once. */
+static bool check_paths(const Scenario *scenario, const Simulation *simulation, GError **error)
+{
+    json_auto_t *shape = judged_results(scenario, simulation, false, error);
+    return shape;
+}
+
+static bool simulate(const Options *options, Simulation *simulation, Output *pcap, GError **error)
+{
+    ProgressBar bar = {.started_us = g_get_monotonic_time()};
+    Observers observers = {
+        .pcap = pcap ? output_stream(pcap) : NULL,
+        .on_progress = !options->quiet && isatty(STDERR_FILENO) ? progress_bar_update : NULL,
+        .context = &bar,
+    };
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    bool ran = simulation_run(simulation, &observers, warnings, error);
+    progress_bar_erase(&bar);
+    print_warnings(warnings);
+    return ran;
+}
+
+static void print_speed(const Simulation *simulation, gint64 elapsed_us)
+{
+    uint64_t hops = simulation_progress(simulation).packet_hops;
+    fprintf(stderr, "Took %.3f s for %" G_GUINT64_FORMAT " packet-hops: %.2f M packet-hops/s\n",
+            (double)elapsed_us / G_USEC_PER_SEC, hops, (double)hops / (double)MAX(elapsed_us, 1));
+}
+
+static ExitStatus report(const Options *options, const Scenario *scenario, json_t *results)
+{
+    if (!options->quiet && !is_standard_output(options->json_path) &&
+        !is_standard_output(options->pcap_path)) {
+        print_summary(screen_of(stdout), results);
+        fflush(stdout);
+    }
+    g_autoptr(GPtrArray) faults = run_faults(scenario, results);
+    print_faults(screen_of(stderr), faults);
+    return faults->len ? EXIT_CHECK_FAILED : EXIT_HELD;
+}
+
+static ExitStatus run_scenario(const Options *options, const Scenario *scenario, GError **error)
+{
+    g_autoptr(Output) json = NULL;
+    g_autoptr(Output) pcap = NULL;
+    if (!open_output(options, scenario, options->json_path, &json, error) ||
+        !open_output(options, scenario, options->pcap_path, &pcap, error))
+        return EXIT_BAD_INPUT;
+    gint64 started_us = g_get_monotonic_time();
+    g_autoptr(Simulation) simulation = simulation_new(scenario, options->shards);
+    if (!check_paths(scenario, simulation, error) || !simulate(options, simulation, pcap, error))
+        return EXIT_BAD_INPUT;
+    gint64 elapsed_us = g_get_monotonic_time() - started_us;
+    json_auto_t *results = judged_results(scenario, simulation, json != NULL, error);
+    if (!results || (pcap && !output_commit(pcap, error)) ||
+        (json && !write_json(results, json, error)))
+        return EXIT_BAD_INPUT;
+    ExitStatus status = report(options, scenario, results);
+    if (!options->quiet)
+        print_speed(simulation, elapsed_us);
+    return status;
+}
+
+ExitStatus cmd_run(char ***argv, GError **error)
+{
+    g_auto(Options) options = {.shards = 1};
+    if (!parse_options(argv, &options, error) || !check_outputs(&options, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Scenario) scenario = scenario_load(
+        options.scenario_path, (const char *const *)options.assignments, warnings, error);
+    if (!scenario)
+        return EXIT_BAD_INPUT;
+    print_warnings(warnings);
+    if (options.seed_text)
+        scenario->seed = options.seed;
+    return run_scenario(&options, scenario, error);
+}

@@ -1,0 +1,233 @@
+#include <string.h>
+
+#include "models/topology/load.h"
+#include "sim/error.h"
+#include "sim/units.h"
+#include "tools/scenario_sections.h"
+
+void warn_in(const Loader *loader, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *where = place_text(place);
+    g_ptr_array_add(loader->warnings, g_strdup_printf("%s: %s", where, cause));
+}
+
+bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error)
+{
+    if (patterns->kind == DOC_TEXT)
+        return names_match_ports(loader->scenario->names, patterns->text, ports, error) ||
+               locate_in(error, patterns->place);
+    for (unsigned i = 0; i < patterns->count; i++)
+        if (!match_ports(loader, patterns->children[i], ports, error))
+            return false;
+    return patterns->count || fail_in(error, patterns->place, "the list of ports is empty");
+}
+
+static bool load_section(const Loader *loader, const char *name, const ParamGroup *group,
+                         void *settings, GError **error)
+{
+    params_init(group, settings);
+    return load_keys(doc_find(loader->root, name), &(Binding){group, settings, 0}, 1, error);
+}
+
+/* Comes first: the keys of another version would only mislead. */
+static bool check_version(const Loader *loader, GError **error)
+{
+    const DocNode *node = doc_find(loader->root, "version");
+    int64_t version = 0;
+    if (!node || !node->text || (parse_count(node->text, &version, NULL) && version == 1))
+        return true;
+    return fail_in(error, node->place, "this ibfab reads version 1, not '%s'", node->text);
+}
+
+static bool load_top(const Loader *loader, GError **error)
+{
+    if (loader->root->kind == DOC_TEXT || loader->root->kind == DOC_LIST)
+        return fail_in(error, loader->root->place,
+                       "not a scenario, which is YAML with a line such as 'topology: fat-tree:k=4' "
+                       "or 'topology: FILE'");
+    TopKeys keys;
+    params_init(&top_params, &keys);
+    keys.until = SIM_NEVER;
+    bool loaded = load_top_keys(loader->root, &(Binding){&top_params, &keys, 0}, error);
+    loader->scenario->seed = keys.seed;
+    loader->scenario->until = keys.until;
+    params_clear(&top_params, &keys);
+    return loaded;
+}
+
+static bool load_topology(const Loader *loader, GError **error)
+{
+    Scenario *scenario = loader->scenario;
+    const DocNode *node = doc_find(loader->root, "topology");
+    if (!node)
+        return fail_in(error, loader->root->place,
+                       "no 'topology'; add one, such as 'topology: fat-tree:k=4'");
+    bool in_file = node->place.line > 0;
+    g_autofree char *directory = g_path_get_dirname(in_file ? node->place.source : "");
+    TopologyOrigin origin = {g_str_equal(directory, ".") ? NULL : directory, node->place.source,
+                             node->place.line};
+    scenario->topology_path = g_path_is_absolute(node->text)
+                                  ? g_strdup(node->text)
+                                  : g_build_filename(directory, node->text, NULL);
+    scenario->topology = topology_load(node->text, origin, loader->warnings, error);
+    if (scenario->topology)
+        scenario->names = names_new(scenario->topology);
+    return scenario->topology;
+}
+
+static bool load_nodes(const Loader *loader, GError **error)
+{
+    return load_section(loader, "switches", &switch_params, &loader->scenario->switches, error) &&
+           load_section(loader, "hosts", &host_params, &loader->scenario->hosts, error);
+}
+
+static bool place_manager(Scenario *scenario, GError **error)
+{
+    const char *name = scenario->sm.config.node;
+    if (!name) {
+        g_autoptr(GArray) hosts = topology_hosts(scenario->topology);
+        if (hosts->len == 0)
+            return fail(error, "no cabled host can run the subnet manager; name a switch, as in "
+                               "'sm: {node: sw0}'");
+        scenario->manager = g_array_index(hosts, PortRef, 0);
+        return true;
+    }
+    bool on_switch = names_find_node(scenario->names, name, &scenario->manager.node, NULL) &&
+                     scenario->topology->nodes[scenario->manager.node].kind == NODE_SWITCH;
+    return on_switch || names_find_host(scenario->names, name, &scenario->manager, error);
+}
+
+static bool load_manager(const Loader *loader, GError **error)
+{
+    Scenario *scenario = loader->scenario;
+    const DocNode *section = doc_find(loader->root, "sm");
+    scenario->sm_origin = place_text(key_place(loader->root, section, "routing"));
+    if (!load_section(loader, "sm", &sm_params, &scenario->sm.config, error))
+        return false;
+    return place_manager(scenario, error) ||
+           locate_in(error, key_place(loader->root, section, "node"));
+}
+
+static bool load_capture(const Loader *loader, GError **error)
+{
+    Scenario *scenario = loader->scenario;
+    const DocNode *ports = doc_find(doc_find(loader->root, "capture"), "ports");
+    return load_section(loader, "capture", &capture_params, &scenario->capture, error) &&
+           (!ports || match_ports(loader, ports, scenario->capture_ports, error));
+}
+
+/* Lets ports["node:3"] name its node in any way, by respelling it as the results do. */
+static bool respell_port(const Names *names, GPtrArray *steps, GError **error)
+{
+    if (!steps || steps->len < 2 || !g_str_equal(steps->pdata[0], "ports"))
+        return true;
+    g_autofree char *name = g_strdup(steps->pdata[1]);
+    char *number = strrchr(name, ':');
+    if (!number)
+        return true;
+    *number++ = '\0';
+    uint32_t node;
+    if (!names_find_node(names, name, &node, error))
+        return false;
+    g_free(steps->pdata[1]);
+    steps->pdata[1] = g_strconcat(node_name(names, node), ":", number, NULL);
+    return true;
+}
+
+static bool load_expectation(Scenario *scenario, const DocNode *line, GError **error)
+{
+    Expectation *expectation = expectation_parse(line->text, line->place, error);
+    if (!expectation)
+        return false;
+    g_ptr_array_add(scenario->expectations, expectation);
+    for (unsigned i = 0; i < expectation->terms->len; i++) {
+        const Term *term = expectation->terms->pdata[i];
+        if (!respell_port(scenario->names, term->steps, error))
+            return locate_in(error, line->place);
+    }
+    return true;
+}
+
+static bool load_expectations(const Loader *loader, GError **error)
+{
+    const DocNode *lines = doc_find(loader->root, "expect");
+    for (unsigned i = 0; lines && i < lines->count; i++)
+        if (!load_expectation(loader->scenario, lines->children[i], error))
+            return false;
+    return true;
+}
+
+/* A lone entry stands for a list of one, and an empty section for a list of none. */
+static void settle_lists(Document *document)
+{
+    static const char *const lists[] = {"overrides", "traffic", "expect"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        DocNode *section = doc_find(document->root, lists[i]);
+        if (section)
+            document_make_list(document, section);
+    }
+    name_traffic(document);
+}
+
+static Document *read_with_assignments(const char *path, const char *const *assignments,
+                                       GError **error)
+{
+    g_autoptr(Document) document = document_read(path, error);
+    if (!document)
+        return NULL;
+    settle_lists(document);
+    for (; assignments && *assignments; assignments++) {
+        if (!document_set(document, *assignments, error))
+            return NULL;
+        settle_lists(document);
+    }
+    return g_steal_pointer(&document);
+}
+
+Scenario *scenario_load(const char *path, const char *const *assignments, GPtrArray *warnings,
+                        GError **error)
+{
+    static bool (*const steps[])(const Loader *, GError **) = {
+        check_version, load_top,     load_topology, load_links,        load_nodes,
+        load_manager,  load_traffic, load_capture,  load_expectations,
+    };
+    Document *document = read_with_assignments(path, assignments, error);
+    if (!document)
+        return NULL;
+    g_autoptr(Scenario) scenario = g_new0(Scenario, 1);
+    scenario->document = document;
+    scenario->traffic = g_array_new(FALSE, TRUE, sizeof(Traffic));
+    g_array_set_clear_func(scenario->traffic, (GDestroyNotify)traffic_clear);
+    scenario->capture_ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
+    scenario->qos_overrides = g_array_new(FALSE, FALSE, sizeof(QosOverride));
+    scenario->expectations = g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+        if (!steps[i](&(Loader){scenario, document->root, warnings}, error))
+            return NULL;
+    return g_steal_pointer(&scenario);
+}
+
+void scenario_free(Scenario *scenario)
+{
+    if (!scenario)
+        return;
+    g_ptr_array_unref(scenario->expectations);
+    g_array_unref(scenario->qos_overrides);
+    g_array_unref(scenario->capture_ports);
+    g_array_unref(scenario->traffic);
+    params_clear(&capture_params, &scenario->capture);
+    params_clear(&sm_params, &scenario->sm.config);
+    params_clear(&host_params, &scenario->hosts);
+    params_clear(&switch_params, &scenario->switches);
+    link_plan_clear(&scenario->links);
+    g_clear_pointer(&scenario->names, names_free);
+    g_clear_pointer(&scenario->topology, topology_free);
+    g_free(scenario->sm_origin);
+    g_free(scenario->topology_path);
+    document_free(scenario->document);
+    g_free(scenario);
+}

@@ -1,0 +1,21 @@
+/* The steps that load a scenario's sections. Each may use what those above it have loaded. */
+#pragma once
+
+#include "tools/scenario.h"
+#include "tools/scenario_keys.h"
+
+typedef struct {
+    Scenario *scenario;
+    const DocNode *root;
+    GPtrArray *warnings;
+} Loader;
+
+bool load_links(const Loader *loader, GError **error); /* with `overrides` and `qos` */
+bool load_traffic(const Loader *loader, GError **error);
+
+/* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
+void name_traffic(Document *document);
+
+void warn_in(const Loader *loader, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Appends the cabled ports that a pattern, or a list of patterns, names. */
+bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error);

@@ -1,0 +1,253 @@
+#include "tools/summary.h"
+
+#include <math.h>
+
+#include "sim/units.h"
+#include "tools/verdict.h"
+
+enum { MOST_FLOWS = 40, MOST_LISTED = 10 };
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static json_int_t count_at(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static char *time_at(const json_t *object, const char *key)
+{
+    return format_time(llround(json_number_value(json_object_get(object, key)) * SIM_NS));
+}
+
+static char *rate_at(const json_t *object, const char *key)
+{
+    return format_rate(json_number_value(json_object_get(object, key)) * 1e9);
+}
+
+/* 1,234,567 */
+static char *grouped(json_int_t count)
+{
+    if (count < 1000)
+        return g_strdup_printf("%d", (int)count);
+    g_autofree char *thousands = grouped(count / 1000);
+    return g_strdup_printf("%s,%03d", thousands, (int)(count % 1000));
+}
+
+static char *counted(json_int_t count, const char *one, const char *many)
+{
+    g_autofree char *number = grouped(count);
+    return g_strdup_printf("%s %s", number, count == 1 ? one : many);
+}
+
+/* Takes `text`. */
+static void add_fact(TextTable *facts, const char *label, Style style, char *text)
+{
+    text_table_add(facts, HEADING, g_strdup(label));
+    text_table_add(facts, style, text);
+}
+
+static void add_fabric(TextTable *facts, const json_t *fabric)
+{
+    g_autofree char *switches = counted(count_at(fabric, "switches"), "switch", "switches");
+    g_autofree char *adapters = counted(count_at(fabric, "cas"), "adapter", "adapters");
+    g_autofree char *cables = counted(count_at(fabric, "cables"), "cable", "cables");
+    g_autofree char *routers = count_at(fabric, "routers")
+                                   ? counted(count_at(fabric, "routers"), "router", "routers")
+                                   : NULL;
+    add_fact(facts, "Fabric", PLAIN, g_strjoin(", ", switches, adapters, cables, routers, NULL));
+}
+
+/* The first few of a list, each as `describe` puts it. */
+static char *some_of(const json_t *list, const char *separator, char *(*describe)(const json_t *))
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(json_array_size(list), MOST_LISTED); i++) {
+        g_autofree char *item = describe(json_array_get(list, i));
+        g_string_append_printf(text, "%s%s", i ? separator : "", item);
+    }
+    if (json_array_size(list) > MOST_LISTED)
+        g_string_append_printf(text, " and %zu more", json_array_size(list) - MOST_LISTED);
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_name(const json_t *name)
+{
+    return g_strdup(json_string_value(name));
+}
+
+static char *describe_lane(const json_t *lane)
+{
+    return g_strdup_printf("%s VL%d", text_at(lane, "port"), (int)count_at(lane, "vl"));
+}
+
+static void add_subnet(TextTable *facts, const json_t *sm)
+{
+    g_autofree char *time = time_at(sm, "subnet_up_ns");
+    g_autofree char *mads = counted(count_at(sm, "mads"), "MAD", "MADs");
+    add_fact(facts, "Subnet", PLAIN,
+             g_strdup_printf("up in %s with %s routing; manager on %s, %s (%s)", time,
+                             text_at(sm, "routing"), text_at(sm, "node"), mads,
+                             text_at(sm, "transport")));
+    const json_t *unreached = json_object_get(sm, "unreached");
+    if (json_array_size(unreached))
+        add_fact(facts, "Unreached", DOUBTFUL, some_of(unreached, ", ", describe_name));
+}
+
+static void add_traffic(TextTable *facts, const json_t *totals)
+{
+    g_autofree char *bytes = format_size(count_at(totals, "bytes"));
+    g_autofree char *packets = counted(count_at(totals, "packets"), "packet", "packets");
+    g_autofree char *dropped = grouped(count_at(totals, "dropped"));
+    g_autofree char *resent = grouped(count_at(totals, "retransmits"));
+    bool clean = !count_at(totals, "dropped") && !count_at(totals, "retransmits");
+    add_fact(facts, "Traffic", clean ? PLAIN : DOUBTFUL,
+             g_strdup_printf("%s delivered; %s sent, %s dropped, %s retransmitted", bytes, packets,
+                             dropped, resent));
+}
+
+static void add_end(TextTable *facts, const json_t *end, const json_t *deadlock)
+{
+    g_autofree char *time = time_at(end, "at_ns");
+    const char *reason = text_at(end, "reason"), *cause = text_at(end, "cause");
+    if (cause)
+        add_fact(facts, "End", BAD, g_strdup_printf("%s at %s: %s", reason, time, cause));
+    else if (g_str_equal(reason, "until"))
+        add_fact(facts, "End", PLAIN, g_strdup_printf("stopped by 'until' at %s", time));
+    else
+        add_fact(facts, "End", PLAIN, g_strdup_printf("the traffic ended at %s", time));
+    if (!json_is_null(deadlock))
+        add_fact(facts, "Cycle", BAD,
+                 some_of(json_object_get(deadlock, "cycle"), " -> ", describe_lane));
+}
+
+static void print_facts(Screen screen, const json_t *results)
+{
+    TextTable facts = text_table("ll");
+    add_fabric(&facts, json_object_get(results, "fabric"));
+    add_subnet(&facts, json_object_get(results, "sm"));
+    if (json_object_size(json_object_get(results, "flows"))) {
+        add_traffic(&facts, json_object_get(results, "totals"));
+        add_end(&facts, json_object_get(results, "end"), json_object_get(results, "deadlock"));
+    }
+    text_table_finish(&facts, screen);
+}
+
+/* Opens a table below an empty line. `titles` has one for each letter of `alignment`. */
+static TextTable titled_table(Screen screen, const char *alignment, const char *const *titles)
+{
+    fputc('\n', screen.stream);
+    TextTable table = text_table(alignment);
+    for (size_t i = 0; alignment[i]; i++)
+        text_table_add(&table, HEADING, g_strdup(titles[i]));
+    return table;
+}
+
+static void print_remainder(Screen screen, size_t count, size_t shown)
+{
+    if (count > shown)
+        fprintf(screen.stream, "... and %zu more, which --json lists\n", count - shown);
+}
+
+static void add_flow(TextTable *table, const char *name, const json_t *flow)
+{
+    const char *status = text_at(flow, "status");
+    const json_t *latency = json_object_get(flow, "latency_ns");
+    bool delivered = count_at(flow, "messages") > 0;
+    Style style = g_str_equal(status, "done")     ? GOOD
+                  : g_str_equal(status, "failed") ? BAD
+                                                  : DOUBTFUL;
+    text_table_add(table, PLAIN, g_strdup(name));
+    text_table_add(table, style, g_strdup(status));
+    text_table_add(table, PLAIN, grouped(count_at(flow, "messages")));
+    text_table_add(table, PLAIN, format_size(count_at(flow, "bytes")));
+    text_table_add(table, PLAIN, rate_at(flow, "gbps"));
+    text_table_add(table, PLAIN, delivered ? time_at(flow, "finish_ns") : g_strdup("-"));
+    text_table_add(table, PLAIN, delivered ? time_at(latency, "p50") : g_strdup("-"));
+    text_table_add(table, PLAIN, delivered ? time_at(latency, "p99") : g_strdup("-"));
+}
+
+static void print_flow_notes(Screen screen, const char *name, const json_t *flow)
+{
+    const json_t *spread = json_object_get(flow, "flow_gbps");
+    if (spread && count_at(flow, "flows") > 1) {
+        g_autofree char *flows = grouped(count_at(flow, "flows"));
+        g_autofree char *min = rate_at(spread, "min");
+        g_autofree char *mean = rate_at(spread, "mean");
+        g_autofree char *max = rate_at(spread, "max");
+        screen_print(screen, PLAIN, "  %s sums %s flows: slowest %s, mean %s, fastest %s", name,
+                     flows, min, mean, max);
+        fputc('\n', screen.stream);
+    }
+    if (text_at(flow, "error")) {
+        screen_print(screen, BAD, "  %s failed: %s", name, text_at(flow, "error"));
+        fputc('\n', screen.stream);
+    }
+}
+
+static void print_flows(Screen screen, json_t *flows)
+{
+    static const char *const titles[] = {"Flow", "Status", "Messages",    "Delivered",
+                                         "Rate", "Finish", "Latency p50", "p99"};
+    TextTable table = titled_table(screen, "llrrrrrr", titles);
+    const char *names[MOST_FLOWS];
+    size_t shown = 0;
+    for (void *at = json_object_iter(flows); at && shown < MOST_FLOWS;
+         at = json_object_iter_next(flows, at)) {
+        names[shown] = json_object_iter_key(at);
+        add_flow(&table, names[shown++], json_object_iter_value(at));
+    }
+    text_table_finish(&table, screen);
+    print_remainder(screen, json_object_size(flows), shown);
+    for (size_t i = 0; i < shown; i++)
+        print_flow_notes(screen, names[i], json_object_get(flows, names[i]));
+}
+
+static void print_error_counters(Screen screen, const json_t *errors)
+{
+    TextTable table =
+        titled_table(screen, "llr", (const char *[]){"Port", "Error counter", "Count"});
+    for (size_t i = 0; i < MIN(json_array_size(errors), MOST_LISTED); i++) {
+        const json_t *row = json_array_get(errors, i);
+        text_table_add(&table, PLAIN, g_strdup(text_at(row, "port")));
+        text_table_add(&table, DOUBTFUL, g_strdup(text_at(row, "counter")));
+        text_table_add(&table, PLAIN, grouped(count_at(row, "count")));
+    }
+    text_table_finish(&table, screen);
+    print_remainder(screen, json_array_size(errors), MOST_LISTED);
+}
+
+static void print_expectations(Screen screen, const json_t *rows)
+{
+    TextTable table = titled_table(screen, "lll", (const char *[]){"Held", "Expectation", "Seen"});
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        bool held = json_is_true(json_object_get(row, "ok"));
+        text_table_add(&table, held ? GOOD : BAD, g_strdup(held ? "yes" : "NO"));
+        text_table_add(&table, PLAIN, g_strdup(text_at(row, "check")));
+        text_table_add(&table, PLAIN, expectation_values(row));
+    }
+    text_table_finish(&table, screen);
+}
+
+void print_summary(Screen screen, json_t *results)
+{
+    print_facts(screen, results);
+    if (json_object_size(json_object_get(results, "flows")))
+        print_flows(screen, json_object_get(results, "flows"));
+    if (json_array_size(json_object_get(results, "errors")))
+        print_error_counters(screen, json_object_get(results, "errors"));
+    if (json_array_size(json_object_get(results, "expect")))
+        print_expectations(screen, json_object_get(results, "expect"));
+}
+
+void print_faults(Screen screen, const GPtrArray *faults)
+{
+    for (unsigned i = 0; i < MIN(faults->len, MOST_LISTED); i++) {
+        screen_print(screen, BAD, "%s", (const char *)faults->pdata[i]);
+        fputc('\n', screen.stream);
+    }
+    print_remainder(screen, faults->len, MOST_LISTED);
+}

@@ -1,0 +1,92 @@
+#include "tools/verdict.h"
+
+#include "tools/scenario_keys.h"
+
+bool scenario_expects(const Scenario *scenario, const char *const *prefix)
+{
+    for (unsigned i = 0; i < scenario->expectations->len; i++)
+        if (expectation_reads(scenario->expectations->pdata[i], prefix))
+            return true;
+    return false;
+}
+
+bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **error)
+{
+    json_auto_t *rows = json_array();
+    for (unsigned i = 0; i < scenario->expectations->len; i++) {
+        json_t *row = expectation_evaluate(scenario->expectations->pdata[i], results, error);
+        if (!row)
+            return false;
+        json_array_append_new(rows, row);
+    }
+    json_object_set(results, "expect", rows);
+    return true;
+}
+
+static char *value_text(const json_t *value)
+{
+    enum { LONGEST_SHOWN = 60, DIGITS_SHOWN = 9 };
+    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS_SHOWN));
+    if (g_utf8_strlen(text, -1) <= LONGEST_SHOWN)
+        return g_strdup(text);
+    *g_utf8_offset_to_pointer(text, LONGEST_SHOWN) = '\0';
+    return g_strconcat(text, "...", NULL);
+}
+
+char *expectation_values(const json_t *row)
+{
+    g_autofree char *value = value_text(json_object_get(row, "value"));
+    if (!json_object_get(row, "against"))
+        return g_steal_pointer(&value);
+    g_autofree char *against = value_text(json_object_get(row, "against"));
+    return g_strdup_printf("%s against %s", value, against);
+}
+
+static void add_failed_expectations(const Scenario *scenario, json_t *results, GPtrArray *faults)
+{
+    for (unsigned i = 0; i < scenario->expectations->len; i++) {
+        const Expectation *expectation = scenario->expectations->pdata[i];
+        const json_t *row = json_array_get(json_object_get(results, "expect"), i);
+        if (json_is_true(json_object_get(row, "ok")))
+            continue;
+        g_autofree char *where = place_text(expectation->place);
+        g_autofree char *values = expectation_values(row);
+        g_ptr_array_add(faults, g_strdup_printf("%s: expected %s, but saw %s", where,
+                                                expectation->text, values));
+    }
+}
+
+/* `cause` is why the run ended, where a flow that is unfinished counts against it; else NULL. */
+static char *flow_fault(const Scenario *scenario, const Traffic *traffic, const json_t *flow,
+                        const char *cause)
+{
+    const char *status = json_string_value(json_object_get(flow, "status"));
+    const char *error = json_string_value(json_object_get(flow, "error"));
+    bool failed = g_str_equal(status, "failed");
+    if (!failed && !(cause && g_str_equal(status, "unfinished")))
+        return NULL;
+    if (scenario_expects(scenario, (const char *[]){"flows", traffic->name, "status", NULL}))
+        return NULL;
+    return g_strdup_printf("%s: '%s' %s: %s", traffic->origin, traffic->name,
+                           failed ? "failed" : "cannot finish", failed ? error : cause);
+}
+
+GPtrArray *run_faults(const Scenario *scenario, json_t *results)
+{
+    GPtrArray *faults = g_ptr_array_new_with_free_func(g_free);
+    const char *cause =
+        json_string_value(json_object_get(json_object_get(results, "end"), "cause"));
+    bool deadlock = !json_is_null(json_object_get(results, "deadlock"));
+    if (deadlock && !scenario_expects(scenario, (const char *[]){"deadlock", NULL}))
+        g_ptr_array_add(faults, g_strdup_printf("deadlock: %s", cause));
+    bool must_finish = !deadlock && scenario->until == SIM_NEVER;
+    for (unsigned i = 0; i < scenario->traffic->len; i++) {
+        const Traffic *traffic = &g_array_index(scenario->traffic, Traffic, i);
+        const json_t *flow = json_object_get(json_object_get(results, "flows"), traffic->name);
+        char *fault = flow_fault(scenario, traffic, flow, must_finish ? cause : NULL);
+        if (fault)
+            g_ptr_array_add(faults, fault);
+    }
+    add_failed_expectations(scenario, results, faults);
+    return faults;
+}

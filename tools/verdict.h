@@ -1,0 +1,14 @@
+/* Decides whether a run held: its `expect` lines, and the troubles that fail it unless a line
+ * names them. */
+#pragma once
+
+#include "tools/scenario.h"
+
+/* Whether a line reads a path that starts with `prefix`, which ends with NULL. */
+bool scenario_expects(const Scenario *scenario, const char *const *prefix);
+/* Evaluates every line, and adds their rows to the results as `expect`. */
+bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **error);
+/* The values that a row of `expect` compared: "94.2", or "94.2 against 97". */
+char *expectation_values(const json_t *row);
+/* One owned sentence for each reason to exit with 1. The results must hold `expect`. */
+GPtrArray *run_faults(const Scenario *scenario, json_t *results);
