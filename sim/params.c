@@ -173,7 +173,7 @@ const Param *params_find(const ParamGroup *group, const char *name, GError **err
     g_autofree const char **names = g_new0(const char *, group->count + 1);
     for (size_t i = 0; i < group->count; i++)
         names[i] = group->params[i].name;
-    int index;
+    int index = 0;
     return find_word(name, names, "key", &index, error) ? &group->params[index] : NULL;
 }
 

@@ -38,7 +38,7 @@ static const Unit time_units[] = {
     {"s sec secs second seconds", SIM_SECOND},
     {"min mins minute minutes", 60 * SIM_SECOND},
     {"h hr hour hours", 3600 * SIM_SECOND},
-    {NULL},
+    {0},
 };
 static const Unit length_units[] = {
     {"mm", UM_PER_METRE / 1000},
@@ -46,11 +46,11 @@ static const Unit length_units[] = {
     {"ft foot feet", 304800},
     {"m metre metres meter meters", UM_PER_METRE},
     {"km kilometre kilometres kilometer kilometers", 1000 * UM_PER_METRE},
-    {NULL},
+    {0},
 };
 static const Unit prefixes[] = {
     {"k", KILO},  {"Ki", KIBI}, {"M", MEGA},  {"Mi", MEBI}, {"G", GIGA},
-    {"Gi", GIBI}, {"T", TERA},  {"Ti", TEBI}, {NULL},
+    {"Gi", GIBI}, {"T", TERA},  {"Ti", TEBI}, {0},
 };
 
 static bool spelled(const char *spellings, const char *word)

@@ -38,7 +38,7 @@ const Section scenario_sections[] = {
     {"qos", &qos_params, "SL-to-VL maps and VL arbitration, in OpenSM's notation."},
     {"traffic", &traffic_params, "A list of flows and patterns of flows."},
     {"capture", &capture_params, "What `--pcap` records."},
-    {NULL},
+    {0},
 };
 
 Place key_place(const DocNode *root, const DocNode *map, const char *key)

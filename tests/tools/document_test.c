@@ -46,7 +46,8 @@ TEST_ROWS(a_file_and_a_set_give_the_tree_they_describe, G_N_ELEMENTS(trees))
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Document) document = read_text(trees[_i].yaml, &error);
-    if (document && trees[_i].assignment)
+    ck_assert_msg(document, "%s", error->message);
+    if (trees[_i].assignment)
         document_set(document, trees[_i].assignment, &error);
     assert_no_error(error);
     g_autoptr(GString) tree = g_string_new(NULL);

@@ -86,11 +86,11 @@ TEST(a_fault_in_a_set_names_the_set_and_no_line)
 
 TEST(a_topology_path_starts_at_the_scenario_but_in_a_set_at_the_working_directory)
 {
-    g_autofree char *dot =
-        scratch_file("beside.dot", "graph { a [type=hca]; b [type=hca]; a -- b }");
+    g_free(scratch_file("beside.dot", "graph { a [type=hca]; b [type=hca]; a -- b }"));
     g_autoptr(GError) error = NULL;
     g_autoptr(Scenario) scenario = load("topology: beside.dot", NULL, NULL, &error);
     assert_no_error(error);
+    assert_port(scenario, scenario->manager, "a:1");
     ck_assert_ptr_null(load("", (const char *[]){"topology=beside.dot", NULL}, NULL, NULL));
 }
 
@@ -155,7 +155,7 @@ TEST_ROWS(a_setting_without_effect_draws_a_warning, G_N_ELEMENTS(doubts))
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(Scenario) scenario = load(doubts[_i].text, NULL, warnings, &error);
+    scenario_free(load(doubts[_i].text, NULL, warnings, &error));
     assert_no_error(error);
     ck_assert_uint_eq(warnings->len, 1);
     assert_contains((char *)warnings->pdata[0], doubts[_i].warning);
