@@ -136,7 +136,7 @@ ExitStatus cmd_topo(char ***argv, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "Write the conversion to F, not to standard output", "F"},
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &json, "Write the summary as JSON to F", "F"},
-        {NULL},
+        {0},
     };
     int format;
     if (!command_parse(argv, "TOPOLOGY",

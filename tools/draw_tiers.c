@@ -270,7 +270,7 @@ void draw_in_tiers(const Topology *topology, const Survey *survey, GString *svg)
     g_autofree Row *rows = g_new0(Row, top_tier + 1);
     g_autofree double *x = g_new0(double, topology->node_count);
     g_autoptr(Names) names = names_new(topology);
-    for (uint32_t tier = 1; tier <= top_tier; tier++)
+    for (uint32_t tier = 0; tier <= top_tier; tier++)
         rows[tier].seats = g_array_new(FALSE, FALSE, sizeof(Seat));
     Drawing drawing = {topology, survey, names, tiers, rows, x, .svg = svg};
     seat_switches(&drawing, top_tier);
@@ -287,6 +287,6 @@ void draw_in_tiers(const Topology *topology, const Survey *survey, GString *svg)
         if (tiers[i])
             draw_switch(&drawing, i);
     g_string_append(svg, "</svg>\n");
-    for (uint32_t tier = 1; tier <= top_tier; tier++)
+    for (uint32_t tier = 0; tier <= top_tier; tier++)
         g_array_unref(rows[tier].seats);
 }

@@ -125,7 +125,7 @@ static char *find_opening(char *text)
 
 bool is_dot(const Source *source)
 {
-    return find_opening(source->text) != NULL;
+    return strchr(source->text, '{') && find_opening(source->text);
 }
 
 /* Warns of the text from the cursor to `end`, and moves past it. */

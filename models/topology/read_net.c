@@ -50,14 +50,14 @@ static const Key setting_keys[] = {
     {"width", offsetof(Settings, masks.width), WIDTH_MASK_MAX},
     {"speed", offsetof(Settings, masks.speed), SPEED_MASK_MAX},
     {"extspeed", offsetof(Settings, masks.extended_speed), EXTENDED_MASK_MAX},
-    {NULL},
+    {0},
 };
 
 static const Key port_options[] = {
     {"w", offsetof(RateMasks, width), WIDTH_MASK_MAX},
     {"s", offsetof(RateMasks, speed), SPEED_MASK_MAX},
     {"e", offsetof(RateMasks, extended_speed), EXTENDED_MASK_MAX},
-    {NULL},
+    {0},
 };
 
 static const Key *scan_key(const char **at, const Key *keys)

@@ -64,12 +64,12 @@ TEST_WITH(a_real_dump_cut_at_any_byte_is_refused, FABRICS)
 }
 
 static const char *const whole[] = {
-    "switchguid=0x1(1)\nSwitch 8 \"S-0000000000000001\" # \"sw\" base port 0 lid 1 lmc 0\n"
-    "[1] \"H-0000000000000002\"[1](3) # \"a\" lid 2 4xFDR10\n\n"
-    "caguid=0x2\nCa 1 \"H-0000000000000002\" # \"a\"\n"
-    "[1](3) \"S-0000000000000001\"[1] # lid 2 lmc 0 \"sw\" lid 1 4xFDR10\n",
-    "CA 2 1 0x3 4x QDR - SW 1 1 0x1 ( 'a' - 'sw' )\nSW 1 1 0x1 4x QDR - CA 2 1 0x3 ( 'sw' - 'a' "
-    ")\n",
+    ("switchguid=0x1(1)\nSwitch 8 \"S-0000000000000001\" # \"sw\" base port 0 lid 1 lmc 0\n"
+     "[1] \"H-0000000000000002\"[1](3) # \"a\" lid 2 4xFDR10\n\n"
+     "caguid=0x2\nCa 1 \"H-0000000000000002\" # \"a\"\n"
+     "[1](3) \"S-0000000000000001\"[1] # lid 2 lmc 0 \"sw\" lid 1 4xFDR10\n"),
+    ("CA 2 1 0x3 4x QDR - SW 1 1 0x1 ( 'a' - 'sw' )\n"
+     "SW 1 1 0x1 4x QDR - CA 2 1 0x3 ( 'sw' - 'a' )\n"),
     "graph {\n a [type=hca]; b [type=\"hca\"] /* two */\n a:1 -- b [speed=EDR]\n}\n",
 };
 

@@ -4,8 +4,8 @@ TEST(unnumbered_ports_take_what_numbered_ones_leave)
 {
     g_autoptr(Topology) topology =
         load_spec("graph { sw [Type=Switch, ports=8]; a [type=hca]; b [type=hca]; b -- sw;\n"
-                    "a:1 -- sw:1 [speed=edr, width=\"4x\", length=\"3m\", cable=dac]; sw -- b }",
-                    NULL);
+                  "a:1 -- sw:1 [speed=edr, width=\"4x\", length=\"3m\", cable=dac]; sw -- b }",
+                  NULL);
     g_autofree char *cabling = cabling_of(topology, true);
     ck_assert_str_eq(cabling, "a:1 sw:1 4xEDR\nb:1 sw:2\nb:2 sw:3");
     ck_assert_uint_eq(topology->nodes[0].port_count, 8);

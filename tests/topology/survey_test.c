@@ -33,8 +33,8 @@ TEST(each_oddity_is_counted_with_an_example)
 {
     g_autoptr(Topology) topology =
         load_spec("graph { sw [type=switch]; node [type=hca]; sw:5 -- sw:6; a -- sw;"
-                    " b -- sw [width=\"1x\"]; lost; node [description=twin]; c -- d }",
-                    NULL);
+                  " b -- sw [width=\"1x\"]; lost; node [description=twin]; c -- d }",
+                  NULL);
     g_autoptr(Survey) survey = survey_new(topology);
     g_ptr_array_add(survey->oddities, NULL);
     g_autofree char *got = g_strjoinv("\n", (char **)survey->oddities->pdata);
