@@ -267,11 +267,11 @@ void draw_in_tiers(const Topology *topology, const Survey *survey, GString *svg)
 {
     uint32_t top_tier;
     g_autofree uint32_t *tiers = topology_tiers(topology, &top_tier);
-    g_autofree Row *rows = g_new0(Row, top_tier + 1);
+    g_autofree Row *rows = g_new(Row, top_tier + 1);
     g_autofree double *x = g_new0(double, topology->node_count);
     g_autoptr(Names) names = names_new(topology);
     for (uint32_t tier = 0; tier <= top_tier; tier++)
-        rows[tier].seats = g_array_new(FALSE, FALSE, sizeof(Seat));
+        rows[tier] = (Row){.seats = g_array_new(FALSE, FALSE, sizeof(Seat))};
     Drawing drawing = {topology, survey, names, tiers, rows, x, .svg = svg};
     seat_switches(&drawing, top_tier);
     stack_rows(&drawing, top_tier);
