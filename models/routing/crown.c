@@ -108,39 +108,49 @@ static bool check_coverage(const Crown *crown, GError **error)
                            "is one of many top switches that no one leaf lies under");
 }
 
-/* Afterwards every switch is in the crown or has a way up to it. */
+typedef enum { STRAY, UNDER_CROWN, MET, HUNG } Standing;
+
+/* Lists the switches in and under the crown, and returns how many there are. */
+static uint32_t list_under_crown(const Crown *crown, Standing *standings, uint32_t *list)
+{
+    const SwitchGraph *graph = crown->tree->graph;
+    uint32_t count = 0;
+    for (uint32_t at = crown->first; at < crown->end; at++)
+        if (crown->in_crown[at]) {
+            standings[at] = UNDER_CROWN;
+            list[count++] = at;
+        }
+    for (uint32_t next = 0; next < count; next++)
+        for (EACH_TRUNK(trunk, graph, list[next])) {
+            uint32_t peer = graph->trunks[trunk].peer;
+            if (standings[peer] == STRAY && !tree_goes_up(crown->tree, trunk)) {
+                standings[peer] = UNDER_CROWN;
+                list[count++] = peer;
+            }
+        }
+    return count;
+}
+
+/* Switches with no way up to the crown go below all others, in the order in which they are met. */
 static void hang_strays(Crown *crown)
 {
     Tree *tree = crown->tree;
     const SwitchGraph *graph = tree->graph;
-    g_autofree bool *hung = g_memdup2(crown->in_crown, graph->switch_count * sizeof(bool));
+    g_autofree Standing *standings = g_new0(Standing, graph->switch_count);
     g_autofree uint32_t *queue = g_new(uint32_t, graph->switch_count);
-    uint32_t count = 0;
-    for (uint32_t at = crown->first; at < crown->end; at++)
-        if (hung[at])
-            queue[count++] = at;
-    for (uint32_t next = 0; next < count; next++)
+    uint32_t count = list_under_crown(crown, standings, queue);
+    for (uint32_t next = 0; next < count; next++) {
+        standings[queue[next]] = HUNG;
         for (EACH_TRUNK(trunk, graph, queue[next])) {
             uint32_t peer = graph->trunks[trunk].peer;
-            if (!hung[peer] && !tree_goes_up(tree, trunk)) {
-                hung[peer] = true;
+            if (standings[peer] == STRAY) {
+                standings[peer] = MET;
                 queue[count++] = peer;
             }
-        }
-    /* Those that are left go below all others, in the order in which they are met. */
-    g_autofree bool *settled = g_memdup2(hung, graph->switch_count * sizeof(bool));
-    g_autofree bool *passed = g_new0(bool, graph->switch_count);
-    for (uint32_t next = 0; next < count; next++) {
-        passed[queue[next]] = true;
-        for (EACH_TRUNK(trunk, graph, queue[next])) {
-            uint32_t peer = graph->trunks[trunk].peer;
-            if (settled[peer] || passed[peer])
-                continue;
-            tree->slopes[trunk] = SLOPE_DOWN;
-            tree->slopes[graph->trunks[trunk].back] = SLOPE_UP;
-            if (!hung[peer])
-                queue[count++] = peer;
-            hung[peer] = true;
+            if (standings[peer] == MET) {
+                tree->slopes[trunk] = SLOPE_DOWN;
+                tree->slopes[graph->trunks[trunk].back] = SLOPE_UP;
+            }
         }
     }
 }

@@ -185,7 +185,7 @@ bool route_ftree(const SwitchGraph *graph, Routes *routes, GError **error)
     g_autoptr(Tree) tree = tree_new(graph, error);
     if (!tree)
         return false;
-    g_autofree Child *children = g_new(Child, graph->trunk_count / 2);
+    g_autofree Child *children = g_new0(Child, graph->trunk_count / 2);
     g_autofree uint32_t *first_child = g_new0(uint32_t, graph->switch_count + 1);
     g_autofree uint32_t *trunk_stems = g_new0(uint32_t, graph->trunk_count);
     g_autofree uint32_t *switch_stems = g_new0(uint32_t, graph->switch_count);

@@ -3,7 +3,7 @@
 #include "tests/routing/fabrics.h"
 #include "tests/support/test.h"
 
-#define CHECKER SHARED "tools/check_routes.py"
+static const char checker_path[] = SHARED "tools/check_routes.py";
 
 /* Each spoils the entry for h2 at switch a. */
 static const struct {
@@ -86,7 +86,7 @@ static const char *const checked[] = {
 };
 
 TEST_ROWS_WITH(an_independent_checker_agrees_on_sound_and_spoiled_tables, 2 * G_N_ELEMENTS(checked),
-               CHECKER)
+               checker_path)
 {
     Random random = {_i};
     g_autoptr(Topology) topology = load_fabric(checked[_i / 2]);
@@ -95,7 +95,7 @@ TEST_ROWS_WITH(an_independent_checker_agrees_on_sound_and_spoiled_tables, 2 * G_
     g_autoptr(Verdict) verdict = routes_judge(routes, topology);
 
     g_autofree char *tables = save_tables(topology, routes);
-    g_auto(Process) checker = RUN("python3", CHECKER, checked[_i / 2], tables);
+    g_auto(Process) checker = RUN("python3", checker_path, checked[_i / 2], tables);
     json_t *json = json_loads(checker.out, 0, NULL);
     int pairs, unreachable, misdelivered, max_hops, load, has_loop;
     double mean_hops;
