@@ -91,7 +91,8 @@ bool testbed_try(Testbed *bed, GError **error)
     bed->management = management_new(bed->network, bed->topology, bed->manager_port, &bed->policy);
     management_start(bed->management, engine_now(engine));
     engine_run(engine, SIM_NEVER);
-    ck_assert_uint_eq(engine_records_in_use(engine), 0);
+    for (unsigned pool = 0; pool < SHARD_POOLS; pool++)
+        ck_assert_uint_eq(engine_records_in_use(engine, pool), 0);
     return management_outcome(bed->management, &bed->outcome, error);
 }
 

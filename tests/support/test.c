@@ -45,6 +45,7 @@ char *scratch_path(const char *name)
 char *scratch_file(const char *name, const char *contents)
 {
     char *path = scratch_path(name);
+    remove(path);
     ck_assert(g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
 }
