@@ -5,16 +5,6 @@
 #include "sim/units.h"
 #include "tools/scenario_sections.h"
 
-void warn_in(const Loader *loader, Place place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *where = place_text(place);
-    g_ptr_array_add(loader->warnings, g_strdup_printf("%s: %s", where, cause));
-}
-
 bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error)
 {
     if (patterns->kind == DOC_TEXT)
@@ -45,10 +35,6 @@ static bool check_version(const Loader *loader, GError **error)
 
 static bool load_top(const Loader *loader, GError **error)
 {
-    if (loader->root->kind == DOC_TEXT || loader->root->kind == DOC_LIST)
-        return fail_in(error, loader->root->place,
-                       "not a scenario, which is YAML with a line such as 'topology: fat-tree:k=4' "
-                       "or 'topology: FILE'");
     TopKeys keys;
     params_init(&top_params, &keys);
     keys.until = SIM_NEVER;
@@ -173,10 +159,26 @@ static void settle_lists(Document *document)
     name_traffic(document);
 }
 
+/* People pass a topology by mistake, which reads as bad YAML or as one long word. */
+static Document *read_document(const char *path, GError **error)
+{
+    static const char hint[] = "a scenario is YAML, with a line such as 'topology: FILE'";
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Document) document = document_read(path, &cause);
+    bool named_yaml = g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml");
+    if (!document)
+        fail(error, "%s%s%s", cause->message, named_yaml ? "" : "; ", named_yaml ? "" : hint);
+    else if (document->root->kind == DOC_TEXT || document->root->kind == DOC_LIST)
+        fail_in(error, document->root->place, "no keys here; %s", hint);
+    else
+        return g_steal_pointer(&document);
+    return NULL;
+}
+
 static Document *read_with_assignments(const char *path, const char *const *assignments,
                                        GError **error)
 {
-    g_autoptr(Document) document = document_read(path, error);
+    g_autoptr(Document) document = read_document(path, error);
     if (!document)
         return NULL;
     settle_lists(document);

@@ -1,5 +1,5 @@
 /* The keys of a scenario, section by section, and the one way in which a document's values reach
- * the settings that declare them. Private to the loader and the reference page. */
+ * the settings that declare them. */
 #pragma once
 
 #include "sim/params.h"

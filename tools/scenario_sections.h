@@ -16,6 +16,5 @@ bool load_traffic(const Loader *loader, GError **error);
 /* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
 void name_traffic(Document *document);
 
-void warn_in(const Loader *loader, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Appends the cabled ports that a pattern, or a list of patterns, names. */
 bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error);

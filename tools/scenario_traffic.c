@@ -25,19 +25,6 @@ static bool check_name(const Traffic *traffic, Place place, GHashTable *earlier,
     return g_hash_table_insert(earlier, traffic->name, traffic->origin);
 }
 
-static void warn_of_unserved_lane(const Loader *loader, const Traffic *traffic, Place place)
-{
-    const QosTables *qos = &loader->scenario->sm.qos;
-    unsigned sl = traffic->sl, vl = qos->sl2vl[sl];
-    if (vl == MANAGEMENT_VL)
-        warn_in(loader, place, "'%s' uses SL%u, which qos.sl2vl maps to VL15 and so drops",
-                traffic->name, sl);
-    else if (!qos_serves_vl(qos, vl))
-        warn_in(loader, place,
-                "'%s' uses SL%u, on VL%u, which no arbitration entry in 'qos' serves",
-                traffic->name, sl, vl);
-}
-
 static bool load_entry(const Loader *loader, const DocNode *entry, Traffic *traffic,
                        GHashTable *earlier, GError **error)
 {
@@ -52,10 +39,9 @@ static bool load_entry(const Loader *loader, const DocNode *entry, Traffic *traf
         return false;
     traffic->given = binding.given;
     const char *key = NULL;
-    if (!traffic_resolve(traffic, loader->scenario->topology, loader->scenario->names, &key, error))
-        return locate_in(error, key_place(loader->root, entry, key));
-    warn_of_unserved_lane(loader, traffic, key_place(loader->root, entry, "sl"));
-    return true;
+    return traffic_resolve(traffic, loader->scenario->topology, loader->scenario->names, &key,
+                           error) ||
+           locate_in(error, key_place(loader->root, entry, key));
 }
 
 bool load_traffic(const Loader *loader, GError **error)

@@ -172,7 +172,7 @@ static void add_flow(TextTable *table, const char *name, const json_t *flow)
 static void print_flow_notes(Screen screen, const char *name, const json_t *flow)
 {
     const json_t *spread = json_object_get(flow, "flow_gbps");
-    if (spread && count_at(flow, "flows") > 1) {
+    if (spread && count_at(flow, "flows") > 1 && count_at(flow, "bytes") > 0) {
         g_autofree char *flows = grouped(count_at(flow, "flows"));
         g_autofree char *min = rate_at(spread, "min");
         g_autofree char *mean = rate_at(spread, "mean");

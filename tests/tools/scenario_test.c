@@ -94,6 +94,15 @@ TEST(a_topology_path_starts_at_the_scenario_but_in_a_set_at_the_working_director
     ck_assert_ptr_null(load("", (const char *[]){"topology=beside.dot", NULL}, NULL, NULL));
 }
 
+TEST(a_topology_in_place_of_a_scenario_is_told_apart)
+{
+    g_autofree char *path =
+        scratch_file("cluster.topo", "vendid=0x2c9\n# a dump\nSwitch 8 \"S-1\"\n");
+    g_autoptr(GError) error = NULL;
+    ck_assert_ptr_null(scenario_load(path, NULL, NULL, &error));
+    assert_contains(error->message, "'topology: FILE'");
+}
+
 #define PAIR "topology: pair\n"
 
 static const struct {
@@ -102,7 +111,7 @@ static const struct {
     const char *cause;
 } refusals[] = {
     {"", 1, "no 'topology'"},
-    {"graph { a -- b }", 1, "not a scenario"},
+    {"graph { a -- b }", 1, "a scenario is YAML"},
     {"novelty: 1\nversion: 2", 2, "reads version 1, not '2'"},
     {PAIR "trafic: []", 2, "did you mean 'traffic'?"},
     {PAIR "links:\nspeed: HDR", 3, "belongs under 'links'"},
@@ -146,9 +155,6 @@ static const struct {
     {PAIR "links: {speed: HDR}\noverrides: {ports: h0, speed: QDR}",
      "s.yaml:2: links.speed reaches no link"},
     {PAIR "overrides: {ports: h0}", "s.yaml:2: this override changes nothing"},
-    {PAIR "qos: {vlarb_low: '0:64'}\ntraffic: {pattern: shift, sl: 1}",
-     "s.yaml:3: 'flow0' uses SL1, on VL1, which no arbitration entry"},
-    {PAIR "qos: {sl2vl: 15}\ntraffic: {pattern: shift}", "s.yaml:3: 'flow0' uses SL0, which"},
 };
 
 TEST_ROWS(a_setting_without_effect_draws_a_warning, G_N_ELEMENTS(doubts))
