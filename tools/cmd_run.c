@@ -45,6 +45,7 @@ static bool parse_options(char ***argv, Options *options, GError **error)
     static const Param seed = {"--seed", PARAM_COUNT, offsetof(Options, seed), .min = "0"};
     static const Param shards = {"--shards", PARAM_COUNT, offsetof(Options, shards), .min = "1",
                                  .max = "256"};
+    G_STATIC_ASSERT(MAX_SHARDS == 256);
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &options->json_path, "Write the results as JSON",
          "F"},

@@ -59,7 +59,7 @@ DocNode *doc_find(const DocNode *map, const char *key);
 char *doc_fold_key(const char *key);
 
 Document *document_read(const char *path, GError **error);
-/* `start.line` is 1 for a file's text, and 0 for text that has no lines. */
+/* `start.line` is 1 for a file's text, and 0 for text that has no lines. A NUL follows `text`. */
 DocNode *document_parse(Document *document, const char *text, size_t length, Place start,
                         GError **error);
 

@@ -31,19 +31,20 @@ static Place here(const Reader *reader)
     return place_of(reader, reader->event.start_mark.line);
 }
 
-static bool fail_to_decode(const Reader *reader)
+static Place place_of_byte(const Reader *reader, size_t offset)
 {
     size_t lines = 0;
-    for (size_t i = 0; i < reader->parser.problem_offset; i++)
+    for (size_t i = 0; i < offset; i++)
         lines += reader->text[i] == '\n';
-    return fail_in(reader->error, place_of(reader, lines), "%s; save the file as UTF-8 text",
-                   reader->parser.problem);
+    return place_of(reader, lines);
 }
 
 static const char *syntax_hint(const yaml_parser_t *parser)
 {
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
         return "; indent with spaces, not tabs";
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '`')
+        return "; remove the ``` lines of Markdown";
     const char *context = parser->context ? parser->context : "";
     if (strstr(context, "flow") || strstr(context, "alias"))
         return "; close every bracket, and quote a value that holds [ ] { } * or a comma";
@@ -57,7 +58,12 @@ static bool advance(Reader *reader)
     if (yaml_parser_parse(&reader->parser, &reader->event))
         return true;
     if (parser->error == YAML_READER_ERROR)
-        return fail_to_decode(reader);
+        return fail_in(reader->error, place_of_byte(reader, parser->problem_offset),
+                       "%s; save the file as UTF-8 text", parser->problem);
+    const char *pasted = strstr(reader->text, ":\u00a0");
+    if (pasted)
+        return fail_in(reader->error, place_of_byte(reader, pasted - reader->text),
+                       "a no-break space follows a colon; use a plain space");
     Place place = place_of(reader, parser->problem_mark.line);
     if (!parser->context || parser->context_mark.line == parser->problem_mark.line)
         return fail_in(reader->error, place, "bad YAML: %s%s", parser->problem,
@@ -286,7 +292,7 @@ static bool read_file(const char *path, char *text, size_t *length, GError **err
 
 Document *document_read(const char *path, GError **error)
 {
-    g_autofree char *text = g_malloc(MAX_BYTES + 1);
+    g_autofree char *text = g_malloc0(MAX_BYTES + 1);
     size_t length = 0;
     if (!read_file(path, text, &length, error))
         return NULL;

@@ -63,6 +63,8 @@ static const struct {
     {"a:\n\tb: 1", NULL, "indent with spaces, not tabs"},
     {"a: 1\nb: {hosts: h[0-7]}", NULL, "quote a value"},
     {"a: 1\nb: caf\xE9\n", NULL, "s.yaml:2: "},
+    {"# pasted\na:\u00a01\nb: 2", NULL, "s.yaml:2: a no-break space"},
+    {"```yaml\na: 1\n```", NULL, "Markdown"},
     {"a: &a [*a]", NULL, "s.yaml:1: '*a' names no earlier anchor"},
     {"a: !include b", NULL, "unknown tag '!include'"},
     {"a: \"1\\0 2\"", NULL, "NUL"},
