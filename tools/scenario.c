@@ -16,8 +16,8 @@ bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, G
     return patterns->count || fail_in(error, patterns->place, "the list of ports is empty");
 }
 
-static bool load_section(const Loader *loader, const char *name, const ParamGroup *group,
-                         void *settings, GError **error)
+bool load_section(const Loader *loader, const char *name, const ParamGroup *group, void *settings,
+                  GError **error)
 {
     params_init(group, settings);
     return load_keys(doc_find(loader->root, name), &(Binding){group, settings, 0}, 1, error);
@@ -69,33 +69,6 @@ static bool load_nodes(const Loader *loader, GError **error)
 {
     return load_section(loader, "switches", &switch_params, &loader->scenario->switches, error) &&
            load_section(loader, "hosts", &host_params, &loader->scenario->hosts, error);
-}
-
-static bool place_manager(Scenario *scenario, GError **error)
-{
-    const char *name = scenario->sm.config.node;
-    if (!name) {
-        g_autoptr(GArray) hosts = topology_hosts(scenario->topology);
-        if (hosts->len == 0)
-            return fail(error, "no cabled host can run the subnet manager; name a switch, as in "
-                               "'sm: {node: sw0}'");
-        scenario->manager = g_array_index(hosts, PortRef, 0);
-        return true;
-    }
-    bool on_switch = names_find_node(scenario->names, name, &scenario->manager.node, NULL) &&
-                     scenario->topology->nodes[scenario->manager.node].kind == NODE_SWITCH;
-    return on_switch || names_find_host(scenario->names, name, &scenario->manager, error);
-}
-
-static bool load_manager(const Loader *loader, GError **error)
-{
-    Scenario *scenario = loader->scenario;
-    const DocNode *section = doc_find(loader->root, "sm");
-    scenario->sm_origin = place_text(key_place(loader->root, section, "routing"));
-    if (!load_section(loader, "sm", &sm_params, &scenario->sm.config, error))
-        return false;
-    return place_manager(scenario, error) ||
-           locate_in(error, key_place(loader->root, section, "node"));
 }
 
 static bool load_capture(const Loader *loader, GError **error)

@@ -11,6 +11,7 @@ typedef struct {
 } Loader;
 
 bool load_links(const Loader *loader, GError **error); /* with `overrides` and `qos` */
+bool load_manager(const Loader *loader, GError **error);
 bool load_traffic(const Loader *loader, GError **error);
 
 /* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
