@@ -17,5 +17,8 @@ bool load_traffic(const Loader *loader, GError **error);
 /* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
 void name_traffic(Document *document);
 
+/* Sets the defaults, then loads a section that is a plain map. */
+bool load_section(const Loader *loader, const char *name, const ParamGroup *group, void *settings,
+                  GError **error);
 /* Appends the cabled ports that a pattern, or a list of patterns, names. */
 bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error);

@@ -1,53 +1,10 @@
 #include "tools/summary.h"
 
-#include <math.h>
-
 #include "sim/units.h"
+#include "tools/summary_sm.h"
 #include "tools/verdict.h"
 
-enum { MOST_FLOWS = 40, MOST_LISTED = 10 };
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static json_int_t count_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-static char *time_at(const json_t *object, const char *key)
-{
-    return format_time(llround(json_number_value(json_object_get(object, key)) * SIM_NS));
-}
-
-static char *rate_at(const json_t *object, const char *key)
-{
-    return format_rate(json_number_value(json_object_get(object, key)) * 1e9);
-}
-
-/* 1,234,567 */
-static char *grouped(json_int_t count)
-{
-    if (count < 1000)
-        return g_strdup_printf("%d", (int)count);
-    g_autofree char *thousands = grouped(count / 1000);
-    return g_strdup_printf("%s,%03d", thousands, (int)(count % 1000));
-}
-
-static char *counted(json_int_t count, const char *one, const char *many)
-{
-    g_autofree char *number = grouped(count);
-    return g_strdup_printf("%s %s", number, count == 1 ? one : many);
-}
-
-/* Takes `text`. */
-static void add_fact(TextTable *facts, const char *label, Style style, char *text)
-{
-    text_table_add(facts, HEADING, g_strdup(label));
-    text_table_add(facts, style, text);
-}
+enum { MOST_FLOWS = 40 };
 
 static void add_fabric(TextTable *facts, const json_t *fabric)
 {
@@ -60,40 +17,9 @@ static void add_fabric(TextTable *facts, const json_t *fabric)
     add_fact(facts, "Fabric", PLAIN, g_strjoin(", ", switches, adapters, cables, routers, NULL));
 }
 
-/* The first few of a list, each as `describe` puts it. */
-static char *some_of(const json_t *list, const char *separator, char *(*describe)(const json_t *))
-{
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(json_array_size(list), MOST_LISTED); i++) {
-        g_autofree char *item = describe(json_array_get(list, i));
-        g_string_append_printf(text, "%s%s", i ? separator : "", item);
-    }
-    if (json_array_size(list) > MOST_LISTED)
-        g_string_append_printf(text, " and %zu more", json_array_size(list) - MOST_LISTED);
-    return g_string_free(text, FALSE);
-}
-
-static char *describe_name(const json_t *name)
-{
-    return g_strdup(json_string_value(name));
-}
-
 static char *describe_lane(const json_t *lane)
 {
     return g_strdup_printf("%s VL%d", text_at(lane, "port"), (int)count_at(lane, "vl"));
-}
-
-static void add_subnet(TextTable *facts, const json_t *sm)
-{
-    g_autofree char *time = time_at(sm, "subnet_up_ns");
-    g_autofree char *mads = counted(count_at(sm, "mads"), "MAD", "MADs");
-    add_fact(facts, "Subnet", PLAIN,
-             g_strdup_printf("up in %s with %s routing; manager on %s, %s (%s)", time,
-                             text_at(sm, "routing"), text_at(sm, "node"), mads,
-                             text_at(sm, "transport")));
-    const json_t *unreached = json_object_get(sm, "unreached");
-    if (json_array_size(unreached))
-        add_fact(facts, "Unreached", DOUBTFUL, some_of(unreached, ", ", describe_name));
 }
 
 static void add_traffic(TextTable *facts, const json_t *totals)
@@ -133,22 +59,6 @@ static void print_facts(Screen screen, const json_t *results)
         add_end(&facts, json_object_get(results, "end"), json_object_get(results, "deadlock"));
     }
     text_table_finish(&facts, screen);
-}
-
-/* Opens a table below an empty line. `titles` has one for each letter of `alignment`. */
-static TextTable titled_table(Screen screen, const char *alignment, const char *const *titles)
-{
-    fputc('\n', screen.stream);
-    TextTable table = text_table(alignment);
-    for (size_t i = 0; alignment[i]; i++)
-        text_table_add(&table, HEADING, g_strdup(titles[i]));
-    return table;
-}
-
-static void print_remainder(Screen screen, size_t count, size_t shown)
-{
-    if (count > shown)
-        fprintf(screen.stream, "... and %zu more, which --json lists\n", count - shown);
 }
 
 static void add_flow(TextTable *table, const char *name, const json_t *flow)
