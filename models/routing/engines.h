@@ -1,9 +1,10 @@
-/* The engines behind routes_compute. Each fills tables that start as NO_ROUTE. */
+/* The engines behind routes_serve. Each fills tables that start as NO_ROUTE. */
 #pragma once
 
 #include "models/routing/routing.h"
 #include "models/routing/switch_graph.h"
 
-typedef bool RoutingEngine(const SwitchGraph *graph, Routes *routes, GError **error);
+typedef bool RoutingEngine(const SwitchGraph *graph, const RoutingRequest *request, Routes *routes,
+                           GError **error);
 
 RoutingEngine route_minhop, route_ftree;

@@ -180,7 +180,8 @@ static void grow_stems(Stems *stems, unsigned target)
     }
 }
 
-bool route_ftree(const SwitchGraph *graph, Routes *routes, GError **error)
+bool route_ftree(const SwitchGraph *graph, const RoutingRequest *request G_GNUC_UNUSED,
+                 Routes *routes, GError **error)
 {
     g_autoptr(Tree) tree = tree_new(graph, error);
     if (!tree)

@@ -16,7 +16,8 @@ static uint32_t *order_hosts_first(const SwitchGraph *graph)
     return order;
 }
 
-bool route_minhop(const SwitchGraph *graph, Routes *routes, GError **error G_GNUC_UNUSED)
+bool route_minhop(const SwitchGraph *graph, const RoutingRequest *request G_GNUC_UNUSED,
+                  Routes *routes, GError **error G_GNUC_UNUSED)
 {
     g_autofree uint32_t *order = order_hosts_first(graph);
     g_autoptr(Balancer) balancer = balancer_new(graph, order, routes);
