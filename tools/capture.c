@@ -22,7 +22,9 @@ enum {
     ERF_HAS_EXTENSION = 0x80,
     ERF_VARYING_LENGTH = 0x04,
     ERF_HOST_ID = 17,
-    PADDED_LINK_PACKET_BYTES = 8, /* Wireshark calls a shorter one malformed */
+    /* Wireshark looks into a link packet as if it began with an LRH, and by the low bits of FCTBS
+     * with a GRH too. It calls one that is too short for those malformed. */
+    PADDED_LINK_PACKET_BYTES = LRH_BYTES + GRH_BYTES,
 };
 
 typedef struct {
