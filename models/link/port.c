@@ -104,8 +104,11 @@ void port_link_up(Shard *shard, Port *port, const Port *peer, SimTime peer_laten
     for (unsigned vl = 0; vl < vls; vl++)
         port->lanes[vl].credits =
             (Credits){.mask = modulus - 1, .free_blocks = capacity, .capacity = capacity};
+    /* The first credits leave once the engine runs, so that a tap set before then sees them. */
     port->owing_vls = (1U << vls) - 1;
-    port_send_credits(shard, port);
+    port->sending = true;
+    shard_schedule(shard, shard->now,
+                   (Event){.key = port_event_key(port->node, EVENT_SENT, port->number, 0)});
 }
 
 void port_set_tap(Port *port, Tap *tap)
