@@ -1,0 +1,113 @@
+/* A row's number is its seed. */
+#include "tests/fabric/audit.h"
+#include "tests/fabric/random_scenario.h"
+#include "tests/support/run.h"
+
+enum { AUDITED_SEEDS = 150, SHARDED_SEEDS = 30 };
+
+/* How much an entry sends follows from its keys, unless it runs for a time. */
+static void assert_amounts(const Run *run, const Traffic *traffic)
+{
+    if (traffic->duration)
+        return;
+    int64_t hosts = traffic->members->len;
+    int64_t flows = traffic->pattern == PATTERN_ALL_TO_ALL ? hosts * (hosts - 1) : hosts;
+    int messages = flows * traffic->count * (traffic->pattern == PATTERN_PING_PONG ? 2 : 1);
+    assert_that(run, "flows.%s.messages == %d", traffic->name, messages);
+    if (traffic_has(traffic, "size"))
+        assert_that(run, "flows.%s.bytes == %d * %d", traffic->name, messages, (int)traffic->size);
+}
+
+static void assert_delivered_once(const Run *run, Deliveries seen, bool may_fail)
+{
+    double messages = 0;
+    for (unsigned i = 0; i < run->scenario->traffic->len; i++) {
+        g_autofree char *undone = run_objection(run, "flows.flow%u.status == 'done'", i);
+        if (undone && may_fail) {
+            assert_that(run, "flows.flow%u.error == 'IBV_WC_RETRY_EXC_ERR'", i);
+            return;
+        }
+        ck_assert_msg(!undone, "%s", undone);
+        assert_amounts(run, &g_array_index(run->scenario->traffic, Traffic, i));
+        messages += run_number(run, "flows.flow%u.messages", i);
+    }
+    ck_assert_uint_eq(messages, seen.messages);
+    ck_assert_uint_eq(run_number(run, "totals.bytes"), seen.bytes);
+    ck_assert_uint_eq(run_number(run, "totals.packets"), seen.packets);
+    ck_assert_uint_eq(run_number(run, "totals.retransmits"), seen.repeats);
+    ck_assert(may_fail || seen.repeats == 0);
+}
+
+static void assert_pools_empty(const Run *run)
+{
+    for (unsigned pool = 0; pool < SHARD_POOLS; pool++)
+        ck_assert_uint_eq(engine_records_in_use(run->simulation->fabric->network->engine, pool), 0);
+}
+
+TEST_ROWS(random_fabrics_keep_credits_buffers_and_order, AUDITED_SEEDS)
+{
+    RandomScenario scenario = random_scenario(_i);
+    g_autofree char *text = scenario.text;
+    g_auto(Run) run = run_prepare(text, 1 + _i % 3);
+    g_autoptr(Audit) audit = audit_new(run.simulation);
+    run_to_end(&run, &(Observers){0});
+
+    Deliveries seen = audit_deliveries(audit);
+    ck_assert_uint_eq(run_number(&run, "totals.packet_hops"), seen.packet_hops);
+    assert_that(&run, "totals.dropped + errors.length + sm.unreached.length == 0");
+    if (scenario.may_deadlock && run.simulation->reason == END_DEADLOCK)
+        return;
+    assert_that(&run, "end.reason == 'done'");
+    audit_assert_settled(audit);
+    assert_pools_empty(&run);
+    assert_delivered_once(&run, seen, scenario.impatient);
+}
+
+typedef struct {
+    char *results, *capture;
+    size_t capture_size;
+} Outputs;
+
+static void outputs_clear(Outputs *outputs)
+{
+    free(outputs->results);
+    free(outputs->capture);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
+
+static void look_at_progress(void *context G_GNUC_UNUSED, const Simulation *simulation)
+{
+    double fraction = simulation_progress(simulation).fraction;
+    ck_assert(fraction >= 0 && fraction <= 1);
+}
+
+static Outputs outputs_of(const char *text, unsigned shards, bool observed)
+{
+    Outputs outputs = {0};
+    FILE *pcap = open_memstream(&outputs.capture, &outputs.capture_size);
+    g_auto(Run) run = run_prepare(text, shards);
+    run_to_end(&run, observed ? &(Observers){.pcap = pcap, .on_progress = look_at_progress}
+                              : &(Observers){0});
+    fclose(pcap);
+    outputs.results = json_dumps(run.results, JSON_COMPACT);
+    return outputs;
+}
+
+TEST_ROWS(neither_shards_nor_observers_change_a_byte, SHARDED_SEEDS)
+{
+    static const struct {
+        unsigned shards;
+        bool observed;
+    } ways[] = {{1, false}, {2, false}, {7, false}, {2, true}, {7, true}};
+    g_autofree char *text = random_scenario(_i).text;
+    g_auto(Outputs) first = outputs_of(text, 1, true);
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_auto(Outputs) other = outputs_of(text, ways[i].shards, ways[i].observed);
+        ck_assert_msg(g_str_equal(other.results, first.results), "results differ on %u shards",
+                      ways[i].shards);
+        if (!ways[i].observed)
+            continue;
+        ck_assert_uint_eq(other.capture_size, first.capture_size);
+        ck_assert(memcmp(other.capture, first.capture, first.capture_size) == 0);
+    }
+}
