@@ -58,14 +58,20 @@ static inline bool shard_next(Shard *shard, Event *event)
     if (shard->queue.next == shard->queue.last)
         return false;
     *event = *shard->queue.next++;
-    shard->now = shard->queue.bucket_start + event_offset(*event);
+    shard->now = queue_time_of(&shard->queue, *event);
     return true;
 }
 
-/* An event that will run soon, for prefetching, or NULL. */
-static inline const Event *shard_peek(const Shard *shard, ptrdiff_t ahead)
+/* How many events of the window are still to come. shard_peek shows one of them, for prefetching.
+ */
+static inline ptrdiff_t shard_remaining(const Shard *shard)
 {
-    return shard->queue.last - shard->queue.next > ahead ? shard->queue.next + ahead : NULL;
+    return shard->queue.last - shard->queue.next;
+}
+
+static inline Event shard_peek(const Shard *shard, ptrdiff_t ahead)
+{
+    return shard->queue.next[ahead];
 }
 
 /* For the running actor itself. */

@@ -7,7 +7,8 @@
 
 enum {
     EVENT_TAG_BITS = 30,
-    EVENT_OFFSET_BITS = 14, /* picoseconds into the event's bucket, filled in by the queue */
+    EVENT_OFFSET_BITS = 14, /* the low bits of its time, which the queue fills in */
+    EVENT_OFFSET_MASK = (1 << EVENT_OFFSET_BITS) - 1,
     EVENT_ACTOR_SHIFT = EVENT_TAG_BITS + EVENT_OFFSET_BITS,
     EVENT_MAX_ACTORS = 1 << (64 - EVENT_ACTOR_SHIFT),
 };
@@ -32,7 +33,7 @@ static inline uint32_t event_actor(Event event)
 
 static inline uint32_t event_offset(Event event)
 {
-    return event.key >> EVENT_TAG_BITS & ((1 << EVENT_OFFSET_BITS) - 1);
+    return event.key >> EVENT_TAG_BITS & EVENT_OFFSET_MASK;
 }
 
 static inline uint32_t event_tag(Event event)

@@ -181,7 +181,7 @@ static void return_late_events(EventQueue *queue)
 {
     Event *kept = queue->next;
     for (const Event *at = queue->next; at < queue->last; at++) {
-        if (queue->bucket_start + event_offset(*at) < queue->window_end)
+        if (queue_time_of(queue, *at) < queue->window_end)
             *kept++ = *at;
         else
             queue_append(queue, queue->bucket_start, *at);

@@ -49,21 +49,27 @@ void queue_clear(EventQueue *queue);
 /* The start of the earliest bucket that holds an event, or SIM_NEVER. */
 SimTime queue_next_bucket(const EventQueue *queue);
 /* Opens a window on the events of that bucket, or of an earlier one, that lie before `end`. */
-void queue_open(EventQueue *queue, SimTime bucket_start, SimTime end);
+G_GNUC_NO_INLINE void queue_open(EventQueue *queue, SimTime bucket_start, SimTime end);
 
-void queue_extend_bucket(EventQueue *queue, Bucket *bucket);
-void queue_push_window(EventQueue *queue, Event event);
-void queue_push_overflow(EventQueue *queue, SimTime time, Event event);
+G_GNUC_NO_INLINE void queue_extend_bucket(EventQueue *queue, Bucket *bucket);
+G_GNUC_NO_INLINE void queue_push_window(EventQueue *queue, Event event);
+G_GNUC_NO_INLINE void queue_push_overflow(EventQueue *queue, SimTime time, Event event);
 
 static inline SimTime queue_bucket_length(const EventQueue *queue)
 {
     return (SimTime)1 << queue->bucket_bits;
 }
 
-static inline Event queue_stamp(const EventQueue *queue, SimTime time, Event event)
+static inline Event queue_stamp(SimTime time, Event event)
 {
-    event.key |= (uint64_t)(time & (queue_bucket_length(queue) - 1)) << EVENT_TAG_BITS;
+    event.key |= (uint64_t)(time & EVENT_OFFSET_MASK) << EVENT_TAG_BITS;
     return event;
+}
+
+/* The time of an event in the open window. */
+static inline SimTime queue_time_of(const EventQueue *queue, Event event)
+{
+    return (queue->bucket_start & ~(SimTime)EVENT_OFFSET_MASK) | event_offset(event);
 }
 
 static inline void queue_append(EventQueue *queue, SimTime time, Event stamped)
@@ -78,15 +84,15 @@ static inline void queue_append(EventQueue *queue, SimTime time, Event stamped)
 static inline void queue_push_later(EventQueue *queue, SimTime time, Event event)
 {
     if (G_LIKELY(time < queue->horizon))
-        queue_append(queue, time, queue_stamp(queue, time, event));
+        queue_append(queue, time, queue_stamp(time, event));
     else
-        queue_push_overflow(queue, time, queue_stamp(queue, time, event));
+        queue_push_overflow(queue, time, queue_stamp(time, event));
 }
 
 static inline void queue_push(EventQueue *queue, SimTime time, Event event)
 {
-    if (time < queue->window_end)
-        queue_push_window(queue, queue_stamp(queue, time, event));
+    if (G_UNLIKELY(time < queue->window_end))
+        queue_push_window(queue, queue_stamp(time, event));
     else
         queue_push_later(queue, time, event);
 }

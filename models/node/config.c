@@ -1,6 +1,7 @@
 #include "models/node/config.h"
 
 static const char *const input_names[] = {"voq", "fifo", NULL};
+static const char *const service_names[] = {"oldest", "round-robin", NULL};
 static const char *const profile_names[] = {"ideal", NULL};
 
 static const Param for_switches[] = {
@@ -8,6 +9,9 @@ static const Param for_switches[] = {
      .help = "From a packet's first byte in to its first byte out, when nothing is in its way."},
     {"inputs", PARAM_CHOICE, offsetof(SwitchConfig, inputs), "voq", .choices = input_names,
      .help = "Virtual output queues, or one line for each input VL, which blocks at its head."},
+    {"service", PARAM_CHOICE, offsetof(SwitchConfig, service), "oldest", .choices = service_names,
+     .help = "Which input an output VL serves next: the one whose packet has waited longest, or "
+             "each in turn."},
 };
 
 static const Param for_hosts[] = {

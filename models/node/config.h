@@ -5,10 +5,12 @@
 #include "sim/time.h"
 
 typedef enum { INPUTS_VOQ, INPUTS_FIFO } InputQueueing;
+typedef enum { SERVE_OLDEST, SERVE_ROUND_ROBIN } InputService;
 
 typedef struct {
     SimTime latency;
     InputQueueing inputs;
+    InputService service;
 } SwitchConfig;
 
 typedef enum { PROFILE_IDEAL } HostProfile;

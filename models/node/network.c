@@ -70,7 +70,8 @@ static void build_nodes(Network *network, const Topology *topology, const LinkCo
         };
         if (node->kind == NODE_SWITCH) {
             node->fifo_inputs = switches->inputs == INPUTS_FIFO;
-            node->voq_tails = g_new0(Packet *, vls * count * count);
+            if (switches->service == SERVE_ROUND_ROBIN)
+                node->voq_tails = g_new0(Packet *, vls * count * count);
         }
         init_node(node, topology, ends, network->cold_memory + first_port);
         first_port += count;

@@ -18,7 +18,7 @@ typedef struct {
     bool fifo_inputs;
     uint32_t lft_size;  /* a multiple of 64 */
     uint8_t *lft;       /* the linear forwarding table */
-    Packet **voq_tails; /* by output VL, output port and input port */
+    Packet **voq_tails; /* for round-robin service only: by output VL, output and input */
 
     /* An adapter */
     GPtrArray *queue_pairs;

@@ -32,7 +32,7 @@ void switch_serve(Shard *shard, Node *node, Port *output)
     Packet *packet = port_take(shard, output, &vl);
     if (!packet)
         return;
-    if (G_LIKELY(vl != MANAGEMENT_VL)) {
+    if (G_UNLIKELY(node->voq_tails) && vl != MANAGEMENT_VL) {
         if (packet->behind)
             lane_append(output, vl, packet->behind);
         else
@@ -56,6 +56,16 @@ G_GNUC_NO_INLINE static bool discard(Shard *shard, const Node *node, Packet *pac
     return false;
 }
 
+static void join_own_queue(Node *node, Port *output, unsigned vl, Packet *packet)
+{
+    Packet **tail = voq_tail(node, vl, output->number, packet->input);
+    if (*tail)
+        (*tail)->behind = packet;
+    else
+        lane_append(output, vl, packet);
+    *tail = packet;
+}
+
 /* Hands a packet to its output. Returns false if it had to be dropped. */
 static inline bool relay(Shard *shard, Node *node, Port *input, Port *output, Packet *packet)
 {
@@ -68,13 +78,11 @@ static inline bool relay(Shard *shard, Node *node, Port *input, Port *output, Pa
         port_send(shard, output, packet, vl, holding_of(packet).word);
         return true;
     }
-    Packet **tail = voq_tail(node, vl, output->number, packet->input);
     packet->behind = NULL;
-    if (*tail)
-        (*tail)->behind = packet;
+    if (G_UNLIKELY(node->voq_tails))
+        join_own_queue(node, output, vl, packet);
     else
         lane_append(output, vl, packet);
-    *tail = packet;
     if (!output->sending)
         switch_serve(shard, node, output);
     return true;

@@ -1,8 +1,11 @@
 /* A switch: a linear forwarding table, and a crossbar that never limits.
  *
  * A packet stays in its input's buffer until its last byte has left. It cuts through unless the
- * output is faster than the input. An output VL serves its inputs in turn: its lane holds the
- * first packet of each input's virtual output queue, and the rest follow by `behind`. */
+ * output is faster than the input.
+ *
+ * An output VL that serves the oldest packet first keeps all its virtual output queues merged in
+ * its lane. One that serves its inputs in turn keeps only the first packet of each there, and the
+ * rest follow by `behind`. */
 #pragma once
 
 #include "models/node/node.h"
