@@ -1,6 +1,6 @@
 # Fifteen hosts write to one. Credits keep the fabric lossless and the last link full, but the
-# shares are not fair: each switch serves its inputs in turn, so the neighbour on the same leaf is
-# done long before the hosts that merge on their way.
+# shares are not fair: each switch splits a port evenly among its inputs, so the neighbour on the
+# same leaf is done long before the hosts that merge on their way.
 topology: fat-tree:k=4
 sm: {routing: ftree}
 traffic:

@@ -171,6 +171,7 @@ RandomScenario random_scenario(uint64_t seed)
     put_links(writer);
     put_qos(writer);
     put_one_of(writer, "switches: {inputs: ", "voq fifo");
+    put_one_of(writer, ", service: ", "oldest round-robin");
     put_one_of(writer, ", latency: ", "0ns 100ns 2us");
     put_one_of(writer, "}\nsm: {transport: ", "in-band instant");
     put_one_of(writer, ", node: ", "h0 h1 s0");

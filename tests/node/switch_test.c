@@ -2,17 +2,31 @@
 
 /* A full EDR link carries 99.22 Gb/s of payload. */
 
-TEST_ROWS(an_output_serves_its_inputs_in_turn_whatever_their_flows, 2)
+static const char *const switches[] = {"inputs: voq", "inputs: fifo", "service: round-robin"};
+
+TEST_ROWS(busy_inputs_get_equal_shares_whatever_their_flows, G_N_ELEMENTS(switches))
 {
-    g_auto(Run) run = run_scenario("topology: star:hosts=3\nswitches: {inputs: %s}\nuntil: 2ms\n"
+    g_auto(Run) run = run_scenario("topology: star:hosts=3\nswitches: {%s}\nuntil: 4ms\n"
                                    "traffic:\n"
                                    "- {name: alone, from: h0, to: h2, size: 1GiB}\n"
                                    "- {name: first, from: h1, to: h2, size: 1GiB}\n"
                                    "- {name: second, from: h1, to: h2, size: 1GiB}",
-                                   _i ? "fifo" : "voq");
+                                   switches[_i]);
     assert_that(&run, "flows.alone.gbps ~= 99.22 / 2 within 0.5%%");
     assert_that(&run, "flows.first.gbps ~= 99.22 / 4 within 0.5%%");
     assert_that(&run, "flows.second.gbps ~= 99.22 / 4 within 0.5%%");
+}
+
+/* Two busy inputs hold up to 15 packets each. A newcomer waits for most of those or, by turns, for
+ * the one on the wire and one of each input. Alone, it would take 468 ns. */
+TEST_ROWS(a_light_flow_waits_for_full_buffers_unless_inputs_take_turns, 2)
+{
+    g_auto(Run) run = run_scenario("topology: star:hosts=4\nswitches: {service: %s}\n"
+                                   "traffic:\n"
+                                   "- {pattern: incast, from: 'h[0-1]', to: h3, size: 1MiB}\n"
+                                   "- {name: light, from: h2, to: h3, size: 4KiB, start: 50us}",
+                                   _i ? "round-robin" : "oldest");
+    assert_that(&run, "flows.light.latency_ns.max %s", _i ? "< 470 + 3 * 331" : "> 28 * 330");
 }
 
 /* h0 sends two packets to a 1x SDR port, where each takes 16.5 us, and then one to an idle port. */
