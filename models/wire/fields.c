@@ -11,6 +11,16 @@ static const struct {
 #undef FIELD_ROW
 };
 
+const char *field_name(Field field)
+{
+    return labels[field].name;
+}
+
+Layout field_layout(Field field)
+{
+    return labels[field].layout;
+}
+
 char *layout_format(const uint8_t *bytes, Layout layout)
 {
     GString *text = g_string_new(NULL);

@@ -63,5 +63,8 @@ G_ALWAYS_INLINE static inline void field_set(uint8_t *bytes, Field field, uint64
     memcpy(bytes + offset / 8, &word, span);
 }
 
+const char *field_name(Field field);
+Layout field_layout(Field field);
+
 /* Every field of a layout on one line: "Syndrome=0x1f MSN=0x1". */
 char *layout_format(const uint8_t *bytes, Layout layout);

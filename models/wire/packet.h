@@ -14,6 +14,8 @@ enum {
     DETH_BYTES = 8,
     RETH_BYTES = 16,
     AETH_BYTES = 4,
+    ATOMIC_ETH_BYTES = 28,
+    ATOMIC_ACK_ETH_BYTES = 8,
     IMMEDIATE_BYTES = 4,
     ICRC_BYTES = 4,
     VCRC_BYTES = 2,
@@ -47,7 +49,27 @@ typedef enum {
     RC_WRITE_LAST_IMMEDIATE,
     RC_WRITE_ONLY,
     RC_WRITE_ONLY_IMMEDIATE,
-    RC_ACKNOWLEDGE = 0x11,
+    RC_READ_REQUEST,
+    RC_READ_RESPONSE_FIRST,
+    RC_READ_RESPONSE_MIDDLE,
+    RC_READ_RESPONSE_LAST,
+    RC_READ_RESPONSE_ONLY,
+    RC_ACKNOWLEDGE,
+    RC_ATOMIC_ACKNOWLEDGE,
+    RC_COMPARE_SWAP,
+    RC_FETCH_ADD,
+    UC_SEND_FIRST = 0x20,
+    UC_SEND_MIDDLE,
+    UC_SEND_LAST,
+    UC_SEND_LAST_IMMEDIATE,
+    UC_SEND_ONLY,
+    UC_SEND_ONLY_IMMEDIATE,
+    UC_WRITE_FIRST,
+    UC_WRITE_MIDDLE,
+    UC_WRITE_LAST,
+    UC_WRITE_LAST_IMMEDIATE,
+    UC_WRITE_ONLY,
+    UC_WRITE_ONLY_IMMEDIATE,
     UD_SEND_ONLY = 0x64,
     UD_SEND_ONLY_IMMEDIATE,
 } Opcode;
@@ -60,11 +82,13 @@ enum {
     STARTS_MESSAGE = 1 << 4,
     ENDS_MESSAGE = 1 << 5,
     TAKES_RECEIVE = 1 << 6, /* completes a receive request at the far end */
+    HAS_ATOMIC_ETH = 1 << 7,
+    HAS_ATOMIC_ACK_ETH = 1 << 8,
 };
 
 typedef struct {
     const char *name;       /* NULL for an opcode that we do not know */
-    uint8_t traits;         /* HAS_DETH and the rest */
+    uint16_t traits;        /* HAS_DETH and the rest */
     uint8_t extended_bytes; /* of the headers between the BTH and the payload */
 } OpcodeInfo;
 
@@ -107,7 +131,7 @@ struct Packet {
             uint32_t syndrome, msn;
         } aeth;
     };
-    uint32_t immediate;
+    uint32_t immediate; /* or the operand of an atomic, or its result */
     union {
         SimTime posted; /* when its message was posted */
         uint8_t *mad;

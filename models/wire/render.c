@@ -70,6 +70,17 @@ static uint8_t *put_extended_headers(uint8_t *next, const Packet *packet)
         field_set(next, AETH_MSN, packet->aeth.msn);
         next += AETH_BYTES;
     }
+    if (traits & HAS_ATOMIC_ETH) {
+        field_set(next, ATOMIC_ETH_ADDRESS, packet->reth.address);
+        field_set(next, ATOMIC_ETH_KEY, packet->reth.key);
+        field_set(next, ATOMIC_ETH_SWAP_OR_ADD, packet->immediate);
+        field_set(next, ATOMIC_ETH_COMPARE, 0);
+        next += ATOMIC_ETH_BYTES;
+    }
+    if (traits & HAS_ATOMIC_ACK_ETH) {
+        field_set(next, ATOMIC_ACK_ETH_ORIGINAL, packet->immediate);
+        next += ATOMIC_ACK_ETH_BYTES;
+    }
     if (traits & HAS_IMMEDIATE) {
         field_set(next, IMMDT_DATA, packet->immediate);
         next += IMMEDIATE_BYTES;
