@@ -9,9 +9,9 @@ const char *const fec_mode_names[] = {"auto", "off", "fire", "rs", NULL};
 #define RS_DECODE_TIME (50 * SIM_NS)
 
 /* The Fire code corrects one burst of 11 bits, which counts here as one symbol of 192. */
-static const FecCode fire = {"Fire(2112,2080)", 2112, 256, 11, 1, true, 0};
-static const FecCode rs528 = {"RS(528,514)", 5280, 640, 10, 7, false, RS_DECODE_TIME};
-static const FecCode rs544 = {"RS(544,514)", 5440, 640, 10, 15, false, RS_DECODE_TIME};
+static const FecCode fire = {"Fire(2112,2080)", 2112, 32, 256, 11, 1, true, 0};
+static const FecCode rs528 = {"RS(528,514)", 5280, 140, 640, 10, 7, false, RS_DECODE_TIME};
+static const FecCode rs544 = {"RS(544,514)", 5440, 300, 640, 10, 15, false, RS_DECODE_TIME};
 
 static const FecCode *const codes[SPEED_COUNT][FEC_RS + 1] = {
     [SPEED_FDR] = {[FEC_FIRE] = &fire, [FEC_RS] = &rs528},

@@ -11,7 +11,8 @@ extern const char *const fec_mode_names[]; /* NULL-terminated */
 typedef struct {
     const char *name;
     unsigned codeword_bits; /* on the line, parity included */
-    unsigned data_bytes;    /* in a codeword */
+    unsigned parity_bits;
+    unsigned data_bytes; /* in a codeword */
     unsigned symbol_bits;
     unsigned symbols_corrected;
     bool per_lane; /* each lane has codewords of its own; otherwise one spans all lanes */
