@@ -151,6 +151,13 @@ static void run_window(Engine *engine, SimTime start, SimTime end)
     }
 }
 
+void engine_skip_to(Engine *engine, SimTime time)
+{
+    engine->now = time;
+    for (unsigned i = 0; i < engine->shard_count; i++)
+        engine->shards[i].now = time;
+}
+
 bool engine_run(Engine *engine, SimTime until)
 {
     g_assert(until >= engine->now);
@@ -158,9 +165,6 @@ bool engine_run(Engine *engine, SimTime until)
     SimTime start;
     while ((start = next_bucket(engine)) < until && engine->now < until)
         run_window(engine, start, MIN(start + length, until));
-    if (start != SIM_NEVER)
-        engine->now = until;
-    for (unsigned i = 0; i < engine->shard_count; i++)
-        engine->shards[i].now = engine->now;
+    engine_skip_to(engine, start != SIM_NEVER ? until : engine->now);
     return start != SIM_NEVER;
 }

@@ -49,6 +49,9 @@ SimTime engine_next_time(Engine *engine);
  * just after the last one instead, and returns false. */
 bool engine_run(Engine *engine, SimTime until);
 
+/* Moves the clock on to `time`, before which no event may be pending. */
+void engine_skip_to(Engine *engine, SimTime time);
+
 /* Called now and then between windows; everything before `now` has run. It must change nothing. */
 typedef void EngineWatcher(void *context, SimTime now);
 void engine_watch(Engine *engine, EngineWatcher *watcher, void *context);

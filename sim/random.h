@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* The families of streams that one seed gives. */
+enum { TRAFFIC_STREAMS = 1, NOISE_STREAMS };
+
 typedef struct {
     uint64_t state;
 } Random;

@@ -5,7 +5,7 @@
 #include <pcap.h>
 #include <string.h>
 
-#include "models/wire/render.h"
+#include "models/link/damage.h"
 
 static const Param params[] = {
     {"ports", PARAM_LIST, offsetof(CaptureConfig, ports),
@@ -40,7 +40,7 @@ typedef struct {
     PortRef sender;
     bool is_link_packet;
     union {
-        Packet packet; /* owns a copy of its MAD */
+        Packet packet; /* owns a copy of its annex */
         FlowControl flow_control;
     };
 } Sighting;
@@ -63,8 +63,10 @@ static void see_packet(Tap *tap, const Shard *shard G_GNUC_UNUSED, const Port *p
     if (capture->at_source_only && packet->input != 0)
         return;
     Sighting sighting = {time, {port->node, port->number}, .packet = *packet};
-    if (packet->flags & PACKET_MAD)
-        sighting.packet.mad = g_memdup2(packet->mad, MAD_BYTES);
+    if (capture->at_source_only) /* as it was sent */
+        sighting.packet.flags &= ~PACKET_DAMAGED;
+    if (sighting.packet.flags & PACKET_HAS_ANNEX)
+        sighting.packet.annex = g_memdup2(packet->annex, sizeof(Annex));
     g_array_append_val(capture->pending, sighting);
 }
 
@@ -100,9 +102,9 @@ static size_t render(Capture *capture, Sighting *sighting, uint8_t *bytes)
         return PADDED_LINK_PACKET_BYTES;
     }
     GlobalRoute route = global_route(capture, &sighting->packet);
-    size_t length = packet_render(&sighting->packet, &route, bytes);
-    if (sighting->packet.flags & PACKET_MAD)
-        g_free(sighting->packet.mad);
+    size_t length = render_as_received(&sighting->packet, &route, bytes);
+    if (sighting->packet.flags & PACKET_HAS_ANNEX)
+        g_free(sighting->packet.annex);
     return length;
 }
 

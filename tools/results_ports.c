@@ -1,5 +1,7 @@
 #include "tools/results_ports.h"
 
+#include "models/link/damage.h"
+
 /* The length of PortXmitWait's tick is left to the device. Ours is one SDR symbol (assumed). */
 #define WAIT_TICK (4 * SIM_NS)
 
@@ -16,6 +18,7 @@ static const struct {
     [RCV_SWITCH_RELAY_ERRORS] = {"PortRcvSwitchRelayErrors", UINT16_MAX},
     [XMIT_DISCARDS] = {"PortXmitDiscards", UINT16_MAX},
     [VL15_DROPPED] = {"VL15Dropped", UINT16_MAX},
+    [LOCAL_LINK_INTEGRITY_ERRORS] = {"LocalLinkIntegrityErrors", 15},
 };
 
 json_t *port_name_json(const Names *names, PortRef port)
@@ -35,9 +38,10 @@ static bool next_cabled_port(const Topology *topology, PortRef *ref)
     return false;
 }
 
-static json_int_t error_count(const Port *port, ErrorCounter counter)
+static json_int_t error_count(const Port *port, ErrorCounter counter, SimTime now)
 {
-    return MIN(port->cold->errors[counter], error_counters[counter].max);
+    uint64_t count = port_error_count(port, counter, now);
+    return MIN(count, error_counters[counter].max);
 }
 
 static json_t *counters_json(const Port *port, SimTime now)
@@ -50,7 +54,7 @@ static json_t *counters_json(const Port *port, SimTime now)
                   (json_int_t)CLAMP(wait / WAIT_TICK, 0, UINT32_MAX));
     for (ErrorCounter counter = 0; counter < ERROR_COUNTERS; counter++)
         json_object_set_new_nocheck(counters, error_counters[counter].name,
-                                    json_integer(error_count(port, counter)));
+                                    json_integer(error_count(port, counter, now)));
     return counters;
 }
 
@@ -67,7 +71,7 @@ static json_t *port_json(const Simulation *simulation, PortRef ref)
         width_names[cold->width], "lid", addressed->cold->lid, "mtu", port->mtu, "vls",
         (int)MIN(cold->operational_vls, cold->config.vls), "peer",
         port_name_json(simulation->scenario->names, topology_port(fabric->topology, ref)->peer),
-        "counters", counters_json(port, simulation->end));
+        "counters", counters_json(port, simulation->counted_to));
 }
 
 json_t *ports_json(const Simulation *simulation)
@@ -86,12 +90,12 @@ json_t *port_errors_json(const Simulation *simulation)
     for (PortRef ref = {0}; next_cabled_port(simulation->fabric->topology, &ref);) {
         const Port *port = fabric_port(simulation->fabric, ref);
         for (ErrorCounter counter = 0; counter < ERROR_COUNTERS; counter++)
-            if (port->cold->errors[counter])
-                json_array_append_new(errors,
-                                      json_pack("{so ss sI}", "port",
-                                                port_name_json(simulation->scenario->names, ref),
-                                                "counter", error_counters[counter].name, "count",
-                                                error_count(port, counter)));
+            if (error_count(port, counter, simulation->counted_to))
+                json_array_append_new(
+                    errors, json_pack("{so ss sI}", "port",
+                                      port_name_json(simulation->scenario->names, ref), "counter",
+                                      error_counters[counter].name, "count",
+                                      error_count(port, counter, simulation->counted_to)));
     }
     return errors;
 }

@@ -5,6 +5,16 @@
 #include "sim/units.h"
 #include "tools/scenario_sections.h"
 
+void warn_in(const Loader *loader, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *where = place_text(place);
+    g_ptr_array_add(loader->warnings, g_strdup_printf("%s: %s", where, cause));
+}
+
 bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error)
 {
     if (patterns->kind == DOC_TEXT)
@@ -123,7 +133,7 @@ static bool load_expectations(const Loader *loader, GError **error)
 /* A lone entry stands for a list of one, and an empty section for a list of none. */
 static void settle_lists(Document *document)
 {
-    static const char *const lists[] = {"overrides", "traffic", "expect"};
+    static const char *const lists[] = {"overrides", "traffic", "events", "expect"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         DocNode *section = doc_find(document->root, lists[i]);
         if (section)
@@ -167,8 +177,8 @@ Scenario *scenario_load(const char *path, const char *const *assignments, GPtrAr
                         GError **error)
 {
     static bool (*const steps[])(const Loader *, GError **) = {
-        check_version, load_top,     load_topology, load_links,        load_nodes,
-        load_manager,  load_traffic, load_capture,  load_expectations,
+        check_version, load_top,     load_topology, load_links,   load_nodes,
+        load_manager,  load_traffic, load_events,   load_capture, load_expectations,
     };
     Document *document = read_with_assignments(path, assignments, error);
     if (!document)
@@ -177,6 +187,7 @@ Scenario *scenario_load(const char *path, const char *const *assignments, GPtrAr
     scenario->document = document;
     scenario->traffic = g_array_new(FALSE, TRUE, sizeof(Traffic));
     g_array_set_clear_func(scenario->traffic, (GDestroyNotify)traffic_clear);
+    scenario->events = g_array_new(FALSE, FALSE, sizeof(FabricEvent));
     scenario->capture_ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
     scenario->qos_overrides = g_array_new(FALSE, FALSE, sizeof(QosOverride));
     scenario->expectations = g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
@@ -193,6 +204,7 @@ void scenario_free(Scenario *scenario)
     g_ptr_array_unref(scenario->expectations);
     g_array_unref(scenario->qos_overrides);
     g_array_unref(scenario->capture_ports);
+    g_array_unref(scenario->events);
     g_array_unref(scenario->traffic);
     params_clear(&capture_params, &scenario->capture);
     params_clear(&sm_params, &scenario->sm.config);

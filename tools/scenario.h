@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/fabric/config.h"
+#include "models/fabric/events.h"
 #include "models/mgmt/config.h"
 #include "models/node/config.h"
 #include "models/workload/traffic.h"
@@ -19,6 +20,7 @@ typedef struct {
     PortRef manager; /* an adapter's cabled port, or a switch's port 0 */
     char *sm_origin; /* "file:line" of the routing engine's name, for a failed bring-up */
     GArray *traffic; /* of Traffic, each named and resolved */
+    GArray *events;  /* of FabricEvent */
     CaptureConfig capture;
     GArray *capture_ports; /* of PortRef; empty if `capture.ports` is not given */
     SimTime until;         /* SIM_NEVER if not given */

@@ -11,17 +11,6 @@ typedef struct {
     ParamMask qos_given;
 } Override;
 
-G_GNUC_PRINTF(3, 4)
-static void warn_in(const Loader *loader, Place place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *where = place_text(place);
-    g_ptr_array_add(loader->warnings, g_strdup_printf("%s: %s", where, cause));
-}
-
 static void clear_override(void *data)
 {
     Override *override = data;

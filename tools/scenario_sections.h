@@ -13,6 +13,7 @@ typedef struct {
 bool load_links(const Loader *loader, GError **error); /* with `overrides` and `qos` */
 bool load_manager(const Loader *loader, GError **error);
 bool load_traffic(const Loader *loader, GError **error);
+bool load_events(const Loader *loader, GError **error);
 
 /* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
 void name_traffic(Document *document);
@@ -20,5 +21,6 @@ void name_traffic(Document *document);
 /* Sets the defaults, then loads a section that is a plain map. */
 bool load_section(const Loader *loader, const char *name, const ParamGroup *group, void *settings,
                   GError **error);
+void warn_in(const Loader *loader, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Appends the cabled ports that a pattern, or a list of patterns, names. */
 bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error);

@@ -6,6 +6,8 @@
 /* The search for deadlock runs at doubling intervals, up to a quarter of RC's default timeout. */
 #define FIRST_SEARCH_INTERVAL (100 * SIM_US)
 #define LONGEST_SEARCH_INTERVAL (16 * SIM_MS)
+/* A link that fails and retrains for ever keeps events coming while no payload moves. */
+#define MOST_BARREN_INTERVALS 10000
 /* Short of where SimTime overflows. */
 #define LONGEST_RUN (SIM_SECOND * 3600 * 24 * 100)
 
@@ -49,35 +51,53 @@ Progress simulation_progress(const Simulation *simulation)
     return progress;
 }
 
-static SimTime latest_start(const GArray *traffic)
+/* The last time at which the scenario starts anything. */
+static SimTime latest_start(const Scenario *scenario)
 {
     SimTime latest = 0;
-    for (unsigned i = 0; i < traffic->len; i++)
-        latest = MAX(latest, g_array_index(traffic, Traffic, i).start);
+    for (unsigned i = 0; i < scenario->traffic->len; i++)
+        latest = MAX(latest, g_array_index(scenario->traffic, Traffic, i).start);
+    for (unsigned i = 0; i < scenario->events->len; i++)
+        latest = MAX(latest, g_array_index(scenario->events, FabricEvent, i).at);
     return latest;
+}
+
+/* Runs to `stop`, with the scenario's events. Returns false once nothing is left to happen. */
+static bool run_to(Engine *engine, Timeline *timeline, SimTime stop)
+{
+    for (SimTime step; (step = timeline_next(timeline)) <= stop; timeline_step(timeline))
+        if (!engine_run(engine, step))
+            engine_skip_to(engine, step);
+    if (engine_run(engine, stop))
+        return true;
+    engine_skip_to(engine, stop);
+    return timeline_next(timeline) != SIM_NEVER;
 }
 
 /* Returns whether it was `until` that ended the run. A deadlock ends it once nothing else moves,
  * so that it is not mistaken for the retries that it would exhaust. */
 static bool run_traffic(Simulation *simulation)
 {
-    const Network *network = simulation->fabric->network;
+    Network *network = simulation->fabric->network;
+    Engine *engine = network->engine;
     SimTime zero = simulation->fabric->time_zero;
     SimTime until = zero + MIN(simulation->scenario->until, LONGEST_RUN);
-    SimTime last_start = zero + latest_start(simulation->scenario->traffic);
+    SimTime last_start = zero + latest_start(simulation->scenario);
+    g_autoptr(Timeline) timeline = timeline_new(simulation->scenario->events, network, zero);
+    unsigned barren = 0;
     for (SimTime interval = FIRST_SEARCH_INTERVAL;;
          interval = MIN(2 * interval, LONGEST_SEARCH_INTERVAL)) {
-        uint64_t work = engine_work(network->engine);
-        SimTime begin = engine_now(network->engine);
+        uint64_t work = engine_work(engine);
+        SimTime begin = engine_now(engine);
         if (!simulation->deadlock.cycle || begin <= last_start)
-            begin = engine_next_time(network->engine);
-        bool more =
-            engine_run(network->engine, begin < until - interval ? begin + interval : until);
+            begin = MIN(engine_next_time(engine), timeline_next(timeline));
+        bool more = run_to(engine, timeline, begin < until - interval ? begin + interval : until);
         bool deadlocked =
             simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
-        if (!more || (deadlocked && begin > last_start && work == engine_work(network->engine)))
+        barren = begin > last_start && work == engine_work(engine) ? barren + 1 : 0;
+        if (!more || barren > (deadlocked ? 0 : MOST_BARREN_INTERVALS))
             return false;
-        if (engine_now(network->engine) == until)
+        if (engine_now(engine) == until)
             return true;
     }
 }
@@ -108,6 +128,8 @@ static void settle_end(Simulation *simulation, bool cut_short)
     simulation->end = MAX(last_sent, MAX(tally.last_delivery, tally.last_completion));
     if (cut_short && unfinished)
         simulation->end = engine_now(fabric->network->engine);
+    SimTime until = simulation->scenario->until;
+    simulation->counted_to = until == SIM_NEVER ? simulation->end : fabric->time_zero + until;
 }
 
 static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
@@ -116,6 +138,7 @@ static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
         return locate_error(error, simulation->scenario->sm_origin, 0);
     if (!workload_start(simulation->workload, simulation->fabric, warnings, error))
         return false;
+    network_start_noise(simulation->fabric->network, simulation->scenario->seed);
     settle_end(simulation, run_traffic(simulation));
     return true;
 }

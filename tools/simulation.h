@@ -14,8 +14,9 @@ typedef struct {
     /* Known after the run */
     EndReason reason;
     SimTime end;
-    bool drained;      /* no packet is left in the fabric */
-    Deadlock deadlock; /* its cycle is NULL if there is none */
+    SimTime counted_to; /* for counters that grow with time: `until`, or else the end */
+    bool drained;       /* no packet is left in the fabric */
+    Deadlock deadlock;  /* its cycle is NULL if there is none */
 } Simulation;
 
 /* Builds the fabric, and runs nothing yet. The scenario must outlive the simulation. */

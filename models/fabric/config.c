@@ -29,7 +29,7 @@ static void override_end(Overridden *end, const LinkConfig *values, ParamMask ke
 static Overridden *gather_overrides(const Topology *topology, const GArray *overrides)
 {
     Overridden *ends = g_new0(Overridden, 2 * (size_t)topology->cable_count);
-    ParamMask of_the_cable = bit("length") | bit("cable") | bit("phy_delay");
+    ParamMask of_the_cable = link_cable_keys();
     for (unsigned i = 0; overrides && i < overrides->len; i++) {
         const LinkOverride *override = &g_array_index(overrides, LinkOverride, i);
         for (unsigned p = 0; p < override->ports->len; p++) {
@@ -107,6 +107,8 @@ bool link_plan_init(LinkPlan *plan, const Topology *topology, const LinkSettings
         ParamMask keys = bit(fault->key);
         if (keys == bit("buffer"))
             keys |= bit("mtu") | bit("extended_credits");
+        else if (keys & link_cable_keys())
+            keys |= bit("ber") | bit("burst_length");
         fault->override = last_override(topology, settings->overrides, end, keys);
         return false;
     }

@@ -43,11 +43,6 @@ bool find_unserved_lane(const Network *network, LaneRef *lane)
     return false;
 }
 
-static const Port *peer_of(const Network *network, const Port *port)
-{
-    return network_port(network, (PortRef){port->peer_node, port->peer_number});
-}
-
 static void waiter_free(void *waiter)
 {
     g_array_unref(((Waiter *)waiter)->holds);
@@ -57,13 +52,13 @@ static void waiter_free(void *waiter)
 static void add_waiters(Search *search, const Port *port)
 {
     unsigned short_vls = port->waiting_vls & ~port->ready_vls & ~(1U << MANAGEMENT_VL);
-    for (; short_vls; short_vls &= short_vls - 1) {
+    for (; short_vls && port->state == PORT_ACTIVE; short_vls &= short_vls - 1) {
         unsigned vl = __builtin_ctz(short_vls);
         Waiter *waiter = g_new(Waiter, 1);
         *waiter = (Waiter){
             .ref = {{port->node, port->number}, vl},
             .port = port,
-            .spare = (int64_t)peer_of(search->network, port)->lanes[vl].credits.capacity -
+            .spare = (int64_t)network_peer(search->network, port)->lanes[vl].credits.capacity -
                      port->lanes[vl].head_blocks,
             .holds = g_array_new(FALSE, FALSE, sizeof(Hold)),
         };
@@ -77,7 +72,7 @@ static void add_holds(const Search *search, Waiter *waiter)
     const Node *node = &search->network->nodes[waiter->ref.port.node];
     const Lane *lane = &waiter->port->lanes[waiter->ref.vl];
     for (const Packet *first = lane->queue.head; first; first = first->next) {
-        const Port *upstream = peer_of(search->network, node_port(node, first->input));
+        const Port *upstream = network_peer(search->network, node_port(node, first->input));
         for (const Packet *packet = first; packet; packet = packet->behind) {
             Hold hold = {g_hash_table_lookup(search->by_lane, &upstream->lanes[packet->vl]),
                          switch_blocks_held_up(node, packet)};

@@ -12,9 +12,12 @@ typedef enum {
     EVENT_STORED,  /* a packet that could not cut through is whole */
     EVENT_ARRIVAL, /* a packet can be acted on: its head at a switch, its tail at an adapter */
     EVENT_TIMER,
+    EVENT_CREDITS_DUE, /* a periodic flow-control packet is needed */
+    EVENT_SIGNAL,      /* the peer has begun to send another training signal */
+    EVENT_TRAINING_TIMEOUT,
 } EventKind;
 
-enum { POOL_PACKETS, POOL_MADS, POOL_WORK_REQUESTS };
+enum { POOL_PACKETS, POOL_ANNEXES, POOL_WORK_REQUESTS };
 
 /* `hint` is an arriving packet's DLID, which lets its route be prefetched. */
 static inline uint64_t port_event_key(uint32_t node, EventKind kind, uint8_t port, uint16_t hint)
@@ -52,7 +55,7 @@ static inline void timer_set(Shard *shard, uint32_t node, Timer *timer, SimTime 
 
 static inline void packet_free(Shard *shard, Packet *packet)
 {
-    if (packet->flags & PACKET_MAD)
-        pool_give(&shard->pools[POOL_MADS], packet->mad);
+    if (packet->flags & PACKET_HAS_ANNEX)
+        pool_give(&shard->pools[POOL_ANNEXES], packet->annex);
     pool_give(&shard->pools[POOL_PACKETS], packet);
 }

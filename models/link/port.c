@@ -2,9 +2,6 @@
 
 #include "models/link/transmit.h"
 
-/* Every VL sends a flow-control packet at least this often, in symbol times. */
-enum { FLOW_CONTROL_PERIOD = 65536 };
-
 const char *port_state_name(PortState state)
 {
     static const char *const names[] = {
@@ -16,18 +13,6 @@ const char *port_state_name(PortState state)
     return names[state];
 }
 
-const char *phys_state_name(PhysState state)
-{
-    static const char *const names[] = {
-        [PHYS_POLLING] = "Polling",
-        [PHYS_DISABLED] = "Disabled",
-        [PHYS_TRAINING] = "PortConfigurationTraining",
-        [PHYS_LINK_UP] = "LinkUp",
-        [PHYS_ERROR_RECOVERY] = "LinkErrorRecovery",
-    };
-    return names[state];
-}
-
 unsigned vl_capacity_for(unsigned vls)
 {
     return vls > 8 ? MAX_DATA_VLS : vls > 4 ? 8 : vls > 2 ? 4 : vls;
@@ -35,9 +20,10 @@ unsigned vl_capacity_for(unsigned vls)
 
 void port_init(Port *port, PortCold *cold, const LinkConfig *config)
 {
-    *port = (Port){.state = PORT_DOWN, .mtu = config->mtu, .cold = cold};
+    *port = (Port){.state = PORT_DOWN, .offline = true, .mtu = config->mtu, .cold = cold};
     *cold = (PortCold){
         .config = *config,
+        .training.state = POLLING_QUIET,
         .phys_state = PHYS_POLLING,
         .speed = config->speed,
         .width = config->width,
@@ -50,6 +36,7 @@ void port_init(Port *port, PortCold *cold, const LinkConfig *config)
 
 void port_clear(Port *port)
 {
+    g_clear_pointer(&port->cold->noise, g_free);
     g_clear_pointer(&port->cold->sl2vl_by_input, g_free);
 }
 
@@ -75,40 +62,51 @@ static double upkeep_share(const Port *port, unsigned vls)
     return share;
 }
 
-void port_link_up(Shard *shard, Port *port, const Port *peer, SimTime peer_latency)
+static unsigned shared_vls(const PortCold *cold)
+{
+    return MIN(cold->config.vls, cold->peer_config->vls);
+}
+
+unsigned port_data_vls(const Port *port)
+{
+    return (1U << shared_vls(port->cold)) - 1;
+}
+
+const FecCode *port_fec(const Port *port)
+{
+    return fec_code(port->cold->speed, port->cold->config.fec);
+}
+
+void port_set_rate(Port *port, LinkRate rate)
 {
     PortCold *cold = port->cold;
-    const LinkConfig *own = &cold->config, *far = &peer->cold->config;
-    unsigned vls = MIN(own->vls, far->vls);
-    cold->speed = MIN(own->speed, far->speed);
-    cold->width = MIN(own->width, far->width);
-    cold->phys_state = PHYS_LINK_UP;
-    cold->peer_shard = peer->cold->shard;
-
-    port->state = PORT_INIT;
-    port->peer_node = peer->node;
-    port->peer_number = peer->number;
-    port->diverted = cold->peer_shard != cold->shard;
-    port->delay = link_delay(own, far);
-    port->rate_rank = rank_of_rate(cold->speed, cold->width);
-    port->slot_bytes = slot_bytes(cold->speed, cold->width);
-    port->slot_time = slot_time(cold->speed, cold->width);
-    port->slot_cost = (FineTime)((double)port->slot_time / (1 - upkeep_share(port, vls)));
-    port->peer_cuts_through = peer_latency >= 0;
+    cold->speed = rate.speed;
+    cold->width = rate.width;
+    port->delay = link_delay(&cold->config, cold->peer_config) +
+                  fec_latency(port_fec(port), rate.speed, rate.width);
+    port->rate_rank = rank_of_rate(rate.speed, rate.width);
+    port->slot_bytes = slot_bytes(rate.speed, rate.width);
+    port->slot_time = slot_time(rate.speed, rate.width);
+    port->slot_cost =
+        (FineTime)((double)port->slot_time / (1 - upkeep_share(port, shared_vls(cold))));
+    port->peer_cuts_through = cold->peer_switch_latency >= 0;
     if (port->peer_cuts_through) /* however fast the switch, it must have read the LRH */
-        port->peer_latency = MAX(peer_latency, port_wire_time(port, LRH_BYTES - 1));
+        port->peer_latency = MAX(cold->peer_switch_latency, port_wire_time(port, LRH_BYTES - 1));
+}
 
-    uint32_t modulus = own->extended_credits && far->extended_credits ? EXTENDED_CREDIT_MODULUS
-                                                                      : STANDARD_CREDIT_MODULUS;
-    uint32_t capacity = MIN(own->buffer / CREDIT_BLOCK_BYTES, modulus / 2);
-    for (unsigned vl = 0; vl < vls; vl++)
-        port->lanes[vl].credits =
-            (Credits){.mask = modulus - 1, .free_blocks = capacity, .capacity = capacity};
-    /* The first credits leave once the engine runs, so that a tap set before then sees them. */
-    port->owing_vls = (1U << vls) - 1;
-    port->sending = true;
-    shard_schedule(shard, shard->now,
-                   (Event){.key = port_event_key(port->node, EVENT_SENT, port->number, 0)});
+void port_reset_credits(Port *port)
+{
+    const PortCold *cold = port->cold;
+    bool extended = cold->config.extended_credits && cold->peer_config->extended_credits;
+    uint32_t modulus = extended ? EXTENDED_CREDIT_MODULUS : STANDARD_CREDIT_MODULUS;
+    uint32_t capacity = MIN(cold->config.buffer / CREDIT_BLOCK_BYTES, modulus / 2);
+    for (unsigned vl = 0; vl < shared_vls(cold); vl++) {
+        Credits *credits = &port->lanes[vl].credits;
+        uint32_t held = credits->capacity - credits->free_blocks;
+        *credits =
+            (Credits){.mask = modulus - 1, .free_blocks = capacity - held, .capacity = capacity};
+    }
+    port->ready_vls = 0;
 }
 
 void port_set_tap(Port *port, Tap *tap)
@@ -135,11 +133,16 @@ void port_map_all_inputs(Port *port, uint64_t sl2vl)
     port->sl2vl = sl2vl;
 }
 
+void port_lose(Shard *shard, Port *port, Packet *packet)
+{
+    port->cold->dropped++;
+    packet_free(shard, packet);
+}
+
 void port_drop(Shard *shard, Port *port, Packet *packet, ErrorCounter counter)
 {
     port->cold->errors[counter]++;
-    port->cold->dropped++;
-    packet_free(shard, packet);
+    port_lose(shard, port, packet);
 }
 
 void port_clear_traffic_counters(Port *port)

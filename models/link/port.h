@@ -10,20 +10,15 @@
 #include "models/link/credits.h"
 #include "models/link/events.h"
 
-enum { VL15_BUFFER_PACKETS = 8 };
+enum {
+    VL15_BUFFER_PACKETS = 8,
+    FLOW_CONTROL_PERIOD = 65536, /* symbol times: each VL reports its credits at least this often */
+};
 
-/* Both as PortInfo codes them. */
+/* As PortInfo codes it. */
 typedef enum { PORT_DOWN = 1, PORT_INIT, PORT_ARMED, PORT_ACTIVE } PortState;
-typedef enum {
-    PHYS_POLLING = 2,
-    PHYS_DISABLED,
-    PHYS_TRAINING,
-    PHYS_LINK_UP,
-    PHYS_ERROR_RECOVERY,
-} PhysState;
 
 const char *port_state_name(PortState state);
-const char *phys_state_name(PhysState state);
 
 typedef enum {
     SYMBOL_ERRORS,
@@ -34,6 +29,7 @@ typedef enum {
     RCV_SWITCH_RELAY_ERRORS,
     XMIT_DISCARDS,
     VL15_DROPPED,
+    LOCAL_LINK_INTEGRITY_ERRORS,
     ERROR_COUNTERS
 } ErrorCounter;
 
@@ -65,6 +61,17 @@ struct Tap {
                          FlowControl contents); /* may be NULL */
 };
 
+/* See physical.h. */
+typedef struct {
+    uint8_t state;            /* a TrainingState */
+    uint8_t heard, announced; /* LineSignals */
+    bool plugged;
+    bool connected;   /* plugged into a cable that carries a signal */
+    uint32_t turn;    /* counts changes of state, to tell a stale timeout */
+    LinkRate offered; /* by the peer */
+    SimTime last_arrival;
+} Training;
+
 typedef struct {
     PacketQueue vl15_queue;
     uint8_t vl15_held; /* packets in the receive buffer */
@@ -72,6 +79,9 @@ typedef struct {
     Tap *tap;
 
     LinkConfig config; /* what this end supports */
+    const LinkConfig *peer_config;
+    SimTime peer_switch_latency; /* negative for an adapter */
+    Training training;
     PhysState phys_state;
     LinkSpeed speed; /* what the two ends agreed on */
     LinkWidth width;
@@ -83,8 +93,15 @@ typedef struct {
     uint64_t *sl2vl_by_input;
     ArbitrationTables arbitration; /* call port_arbitration_changed after a change */
 
-    uint64_t errors[ERROR_COUNTERS];
-    uint64_t dropped; /* packets lost at this port, whatever the cause */
+    /* See damage.h. */
+    Noise *noise; /* NULL on a clean link */
+    SimTime noisy_since, cut_at;
+    double bits_exposed;   /* to noise, before noisy_since */
+    uint16_t unhealed_vls; /* the peer has lost packets of these, and needs our FCTBS */
+    uint16_t periodic_vls; /* wait for their periodic flow-control packet */
+
+    uint64_t errors[ERROR_COUNTERS]; /* read them with port_error_count */
+    uint64_t dropped;                /* packets lost at this port, whatever the cause */
 } PortCold;
 
 struct Port {
@@ -102,7 +119,8 @@ struct Port {
     uint8_t slot_bytes;
     uint8_t state; /* a PortState, which the subnet manager raises from Init */
     bool sending : 1, stalled : 1, peer_cuts_through : 1, maps_by_input : 1;
-    bool diverted : 1; /* tapped, or the peer is in another shard */
+    bool offline : 1;  /* not LinkUp */
+    bool diverted : 1; /* tapped, noisy or about to be cut, or the peer is in another shard */
     uint8_t rate_rank; /* higher is faster */
     uint64_t rcv_words, rcv_packets;
 
@@ -127,9 +145,14 @@ unsigned vl_capacity_for(unsigned vls);
  * VL0 alone in the low arbitration table. */
 void port_init(Port *port, PortCold *cold, const LinkConfig *config);
 void port_clear(Port *port);
-/* Settles speed, width and timing with the peer, takes the port to Init and offers its credits.
- * `peer_latency` is that of a switch, or negative for an adapter. A control step. */
-void port_link_up(Shard *shard, Port *port, const Port *peer, SimTime peer_latency);
+/* Works out the link's timing, once it has trained. */
+void port_set_rate(Port *port, LinkRate rate);
+/* Starts the counters from 0. Packets that still lie in a buffer keep their space. */
+void port_reset_credits(Port *port);
+/* A mask of the VLs that both ends have. */
+unsigned port_data_vls(const Port *port);
+/* NULL for none. */
+const FecCode *port_fec(const Port *port);
 void port_set_tap(Port *port, Tap *tap);
 
 static inline void port_arbitration_changed(Port *port)
@@ -152,7 +175,8 @@ static inline unsigned port_vl_for(const Port *port, unsigned input, unsigned sl
     return port_sl2vl(port, input) >> 4 * sl & 0xF;
 }
 
-/* Counts a lost packet, and frees it. */
+/* Both count a lost packet and free it; port_drop moves an error counter too. */
+void port_lose(Shard *shard, Port *port, Packet *packet);
 void port_drop(Shard *shard, Port *port, Packet *packet, ErrorCounter counter);
 
 /* The time spent with data waiting and nothing sent. */

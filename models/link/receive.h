@@ -4,6 +4,16 @@
 
 #include "models/link/transmit.h"
 
+/* Whether an arriving packet needs port_screen first. */
+static inline bool port_doubts(const Port *port, const Packet *packet)
+{
+    return port->offline || packet->flags & PACKET_DAMAGED;
+}
+
+/* Returns false if the packet is lost. One that passes may be marked bad, if the node is not its
+ * last stop. */
+bool port_screen(Shard *shard, Port *port, Packet *packet, bool is_last_stop);
+
 /* Takes an arriving packet into its VL's buffer. Returns false if it had to drop it. */
 static inline bool port_receive(Shard *shard, Port *port, Packet *packet)
 {
@@ -21,6 +31,13 @@ static inline bool port_receive(Shard *shard, Port *port, Packet *packet)
     return true;
 }
 
+static inline void port_owe_credits(Shard *shard, Port *port, unsigned vls)
+{
+    port->owing_vls |= vls;
+    if (!port->sending && !port->offline)
+        port_send_credits(shard, port);
+}
+
 static inline void port_release(Shard *shard, Port *port, unsigned vl, unsigned blocks)
 {
     if (G_UNLIKELY(vl == MANAGEMENT_VL)) {
@@ -28,13 +45,20 @@ static inline void port_release(Shard *shard, Port *port, unsigned vl, unsigned 
         return;
     }
     credits_drain(&port->lanes[vl].credits, blocks);
-    port->owing_vls |= 1U << vl;
-    if (!port->sending)
-        port_send_credits(shard, port);
+    port_owe_credits(shard, port, 1U << vl);
 }
 
-static inline void port_receive_credits(Port *port, CreditNote note)
+G_GNUC_NO_INLINE void port_receive_rare_note(Shard *shard, Port *port, CreditNote note);
+
+static inline void port_receive_credits(Shard *shard, Port *port, CreditNote note)
 {
-    port->lanes[note.vl].credits.fccl = note.fccl;
+    if (G_UNLIKELY(port->offline || note.kind != NOTE_FCCL)) {
+        port_receive_rare_note(shard, port, note);
+        return;
+    }
+    port->lanes[note.vl].credits.fccl = note.count;
     lane_credits_changed(port, note.vl);
 }
+
+/* Handles an EVENT_CREDITS_DUE. */
+void port_send_periodic_credits(Shard *shard, Port *port);

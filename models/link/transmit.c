@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "models/link/damage.h"
+
 typedef struct {
     Packet packet;
-    uint8_t mad[MAD_BYTES];
+    Annex annex;
 } Parcel;
 
 /* Books the link for `slots`, and returns when they start. */
@@ -17,20 +19,41 @@ static inline SimTime occupy(Port *port, SimTime now, unsigned slots)
     return start;
 }
 
-G_GNUC_NO_INLINE static void divert_credits(Shard *shard, const Port *port, SimTime start,
-                                            SimTime arrival, Event event)
+void port_post(Shard *shard, const Port *port, SimTime time, Event event)
 {
-    const PortCold *cold = port->cold;
-    if (cold->tap && cold->tap->flow_control) {
-        CreditNote note = {event.word};
-        FlowControl contents = {note.vl, port->state == PORT_INIT,
-                                port->lanes[note.vl].credits.fctbs, note.fccl};
-        cold->tap->flow_control(cold->tap, shard, port, start, contents);
-    }
-    if (cold->peer_shard == cold->shard)
-        shard_send(shard, arrival, event);
+    if (port->cold->peer_shard == shard->index)
+        shard_send(shard, time, event);
     else
-        shard_mail(shard, cold->peer_shard, arrival, event, NULL, 0);
+        shard_mail(shard, port->cold->peer_shard, time, event, NULL, 0);
+}
+
+static inline Event credit_event(const Port *port, CreditNoteKind kind, unsigned vl, uint32_t count)
+{
+    CreditNote note = {0};
+    note.count = count;
+    note.vl = vl;
+    note.kind = kind;
+    return (Event){port_event_key(port->peer_node, EVENT_CREDITS, port->peer_number, 0),
+                   .word = note.word};
+}
+
+G_GNUC_NO_INLINE static void divert_credits(Shard *shard, Port *port, unsigned vl, SimTime start,
+                                            SimTime arrival)
+{
+    PortCold *cold = port->cold;
+    const Credits *credits = &port->lanes[vl].credits;
+    FlowControl contents = {vl, port->state == PORT_INIT, credits->fctbs, credits_limit(credits)};
+    if (cold->tap && cold->tap->flow_control)
+        cold->tap->flow_control(cold->tap, shard, port, start, contents);
+    bool lost = cold->noise && spoil_flow_control(shard, port, vl, start);
+    port_post(shard, port, arrival,
+              credit_event(port, lost ? NOTE_SPOILED : NOTE_FCCL, vl, contents.fccl));
+    if (!lost && cold->unhealed_vls >> vl & 1) {
+        /* A switch acts on packets late by its latency, and must see FCTBS in step with them. */
+        port_post(shard, port, arrival + port->peer_latency,
+                  credit_event(port, NOTE_FCTBS, vl, contents.fctbs));
+        cold->unhealed_vls &= ~(1U << vl);
+    }
 }
 
 void port_send_credits(Shard *shard, Port *port)
@@ -40,15 +63,11 @@ void port_send_credits(Shard *shard, Port *port)
         unsigned vl = __builtin_ctz(owing);
         SimTime start = occupy(port, shard->now, slots);
         SimTime arrival = start + whole_picoseconds(slots * port->slot_time) + port->delay;
-        CreditNote note = {0};
-        note.fccl = credits_limit(&port->lanes[vl].credits);
-        note.vl = vl;
-        Event event = {port_event_key(port->peer_node, EVENT_CREDITS, port->peer_number, 0),
-                       .word = note.word};
         if (G_UNLIKELY(port->diverted))
-            divert_credits(shard, port, start, arrival, event);
+            divert_credits(shard, port, vl, start, arrival);
         else
-            shard_send(shard, arrival, event);
+            shard_send(shard, arrival,
+                       credit_event(port, NOTE_FCCL, vl, credits_limit(&port->lanes[vl].credits)));
     }
     port->owing_vls = 0;
 }
@@ -67,12 +86,28 @@ static inline void pay_for(Port *port, Grant grant, unsigned blocks)
     credits_spend(&port->lanes[grant.vl].credits, blocks);
 }
 
-static Packet *take_management(Shard *shard, Port *port)
+/* For VL15, and for a port that is not Active and LinkUp. A link in recovery holds its packets;
+ * otherwise data leaves without credits, to be discarded. */
+G_GNUC_NO_INLINE static Packet *take_without_credits(Shard *shard, Port *port, unsigned *vl)
 {
-    Packet *packet = packet_queue_pop(&port->cold->vl15_queue);
-    if (!port->cold->vl15_queue.head)
-        port->waiting_vls &= ~(1U << MANAGEMENT_VL);
-    set_stalled(port, false, shard->now);
+    bool recovering = port->offline && port->state != PORT_DOWN;
+    set_stalled(port, recovering && port->waiting_vls, shard->now);
+    if (recovering)
+        return NULL;
+    if (port->waiting_vls >> MANAGEMENT_VL) {
+        Packet *packet = packet_queue_pop(&port->cold->vl15_queue);
+        if (!port->cold->vl15_queue.head)
+            port->waiting_vls &= ~(1U << MANAGEMENT_VL);
+        *vl = MANAGEMENT_VL;
+        return packet;
+    }
+    if (port->owing_vls && !port->offline)
+        port_send_credits(shard, port);
+    if (!port->waiting_vls)
+        return NULL;
+    *vl = __builtin_ctz(port->waiting_vls);
+    Packet *packet = packet_queue_pop(&port->lanes[*vl].queue);
+    lane_head_changed(port, *vl);
     return packet;
 }
 
@@ -80,9 +115,12 @@ Packet *port_take(Shard *shard, Port *port, unsigned *vl)
 {
     if (port->sending)
         return NULL;
-    if (G_UNLIKELY(port->waiting_vls >> MANAGEMENT_VL)) {
-        *vl = MANAGEMENT_VL;
-        return take_management(shard, port);
+    if (G_UNLIKELY(port->offline || port->state != PORT_ACTIVE ||
+                   port->waiting_vls >> MANAGEMENT_VL)) {
+        unsigned taken_from = 0; /* so that `vl` can stay in a register */
+        Packet *packet = take_without_credits(shard, port, &taken_from);
+        *vl = taken_from;
+        return packet;
     }
     if (port->owing_vls)
         port_send_credits(shard, port);
@@ -105,18 +143,21 @@ Packet *port_take(Shard *shard, Port *port, unsigned *vl)
 bool port_admit(Port *port, unsigned vl, const Packet *packet)
 {
     unsigned blocks = credit_blocks(packet->length);
-    if (port->sending || port->waiting_vls || !(arbiter_served(&port->arbiter) >> vl & 1) ||
+    if (port->sending || port->offline || port->waiting_vls ||
+        !(arbiter_served(&port->arbiter) >> vl & 1) ||
         credits_available(&port->lanes[vl].credits) < blocks)
         return false;
     pay_for(port, arbiter_pick(&port->arbiter, &port->cold->arbitration, 1U << vl), blocks);
     return true;
 }
 
-G_GNUC_NO_INLINE static void divert_packet(Shard *shard, const Port *port, SimTime start,
-                                           SimTime arrival, Event event)
+G_GNUC_NO_INLINE static void divert_packet(Shard *shard, Port *port, SimTime start, SimTime arrival,
+                                           Event event)
 {
     const PortCold *cold = port->cold;
     Packet *packet = event.pointer;
+    if (cold->noise || cold->cut_at > start)
+        spoil_packet(shard, port, packet, start);
     if (cold->tap)
         cold->tap->packet(cold->tap, shard, port, start, packet);
     if (cold->peer_shard == cold->shard) {
@@ -125,20 +166,20 @@ G_GNUC_NO_INLINE static void divert_packet(Shard *shard, const Port *port, SimTi
     }
     Parcel parcel;
     parcel.packet = *packet;
-    bool is_mad = packet->flags & PACKET_MAD;
-    if (is_mad)
-        memcpy(parcel.mad, packet->mad, MAD_BYTES);
+    bool has_annex = packet->flags & PACKET_HAS_ANNEX;
+    if (has_annex)
+        parcel.annex = *packet->annex;
     shard_mail(shard, cold->peer_shard, arrival, event, &parcel,
-               is_mad ? sizeof parcel : sizeof parcel.packet);
+               has_annex ? sizeof parcel : sizeof parcel.packet);
     packet_free(shard, packet);
 }
 
 void unpack_packet(Shard *shard, Event *event, const void *parcel)
 {
     Packet *packet = memcpy(pool_take(&shard->pools[POOL_PACKETS]), parcel, sizeof *packet);
-    if (packet->flags & PACKET_MAD)
-        packet->mad = memcpy(pool_take(&shard->pools[POOL_MADS]),
-                             (const char *)parcel + offsetof(Parcel, mad), MAD_BYTES);
+    if (packet->flags & PACKET_HAS_ANNEX)
+        packet->annex = memcpy(pool_take(&shard->pools[POOL_ANNEXES]),
+                               (const char *)parcel + offsetof(Parcel, annex), sizeof(Annex));
     event->pointer = packet;
 }
 
@@ -147,11 +188,15 @@ void port_send(Shard *shard, Port *port, Packet *packet, unsigned vl, uint64_t n
     unsigned slots = packet_slots(packet->length, port->slot_bytes);
     SimTime start = occupy(port, shard->now, slots);
     port->sending = true;
+    shard_schedule(shard, port->free_at,
+                   (Event){port_event_key(port->node, EVENT_SENT, port->number, 0), .word = note});
+    if (G_UNLIKELY(port->state != PORT_ACTIVE) && (vl != MANAGEMENT_VL || port->offline)) {
+        port_drop(shard, port, packet, XMIT_DISCARDS);
+        return;
+    }
     port->xmit_words += packet->length / 4;
     port->xmit_packets++;
     packet->vl = vl;
-    shard_schedule(shard, port->free_at,
-                   (Event){port_event_key(port->node, EVENT_SENT, port->number, 0), .word = note});
 
     /* Adapters and management agents need the whole packet. */
     SimTime arrival = start + port->delay + port->peer_latency;

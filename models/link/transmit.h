@@ -8,14 +8,24 @@
 
 #include "models/link/lane.h"
 
+typedef enum {
+    NOTE_FCCL,
+    NOTE_FCTBS, /* sent only after a loss, since it changes nothing otherwise */
+    NOTE_SPOILED,
+} CreditNoteKind;
+
 /* What an EVENT_CREDITS carries. */
 typedef union {
     uint64_t word;
     struct {
-        uint32_t fccl;
+        uint32_t count;
         uint8_t vl;
+        uint8_t kind; /* a CreditNoteKind */
     };
 } CreditNote;
+
+/* Sends the peer an event that carries no packet. */
+void port_post(Shard *shard, const Port *port, SimTime time, Event event);
 
 /* From the first byte to the last, for `length` bytes from the LRH on. */
 static inline SimTime port_wire_time(const Port *port, unsigned length)
@@ -23,7 +33,7 @@ static inline SimTime port_wire_time(const Port *port, unsigned length)
     return whole_picoseconds(packet_slots(length, port->slot_bytes) * port->slot_time);
 }
 
-/* Sends the flow-control packets that are owed. The port must not be sending. */
+/* Sends the flow-control packets that are owed. The port must be LinkUp, and not sending. */
 void port_send_credits(Shard *shard, Port *port);
 
 /* Takes the packet that goes next off its VL, or returns NULL if none can go now. The caller must
@@ -34,7 +44,8 @@ Packet *port_take(Shard *shard, Port *port, unsigned *vl);
  * caller must pass it to port_send. */
 bool port_admit(Port *port, unsigned vl, const Packet *packet);
 
-/* The packet is the peer's from here on. `note` comes back in the EVENT_SENT. */
+/* The packet is the peer's from here on. `note` comes back in the EVENT_SENT. A port whose state
+ * does not let the packet pass takes as long to discard it as to send it. */
 void port_send(Shard *shard, Port *port, Packet *packet, unsigned vl, uint64_t note);
 
 /* The Model's `unpack`, for packets that port_send mailed to another shard. */

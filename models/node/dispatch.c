@@ -1,5 +1,6 @@
 #include "models/node/dispatch.h"
 
+#include "models/link/physical.h"
 #include "models/link/receive.h"
 #include "models/node/adapter.h"
 #include "models/node/network.h"
@@ -9,6 +10,16 @@
 static inline bool take_in(const Network *network, Shard *shard, Node *node, Port *port,
                            Packet *packet)
 {
+    if (G_UNLIKELY(port_doubts(port, packet))) {
+        bool is_last_stop = node->kind != NODE_SWITCH || packet->vl == MANAGEMENT_VL;
+        if (!port_screen(shard, port, packet, is_last_stop))
+            return false;
+        if (packet->flags & PACKET_DAMAGED && packet->annex->damage.ends_bad) {
+            port_receive(shard, port, packet);
+            switch_bad_arrival(shard, node, port, packet);
+            return false;
+        }
+    }
     if (!port_receive(shard, port, packet))
         return false;
     if (G_LIKELY(packet->vl != MANAGEMENT_VL))
@@ -17,9 +28,26 @@ static inline bool take_in(const Network *network, Shard *shard, Node *node, Por
     return false;
 }
 
-static inline void expire(Timer *timer)
+G_GNUC_NO_INLINE static void run_rare_event(const Network *network, Shard *shard, Node *node,
+                                            Event event)
 {
-    timer->expire(timer);
+    Port *port = node_port(node, event_port(event));
+    switch (event_kind(event)) {
+    case EVENT_TIMER:
+        ((Timer *)event.pointer)->expire(event.pointer);
+        for (unsigned number = 1; node->kind != NODE_SWITCH && number <= node->port_count; number++)
+            adapter_serve(shard, node_port(node, number));
+        break;
+    case EVENT_STORED:
+        switch_stored(shard, node, port, event.pointer);
+        break;
+    case EVENT_CREDITS_DUE:
+        port_send_periodic_credits(shard, port);
+        break;
+    default:
+        network_after_training(network, port, port_training_event(shard, port, event));
+        break;
+    }
 }
 
 static inline void run_at_switch(const Network *network, Shard *shard, Node *node, Event event)
@@ -27,7 +55,7 @@ static inline void run_at_switch(const Network *network, Shard *shard, Node *nod
     Port *port = node_port(node, event_port(event));
     switch (event_kind(event)) {
     case EVENT_CREDITS:
-        port_receive_credits(port, (CreditNote){event.word});
+        port_receive_credits(shard, port, (CreditNote){event.word});
         if (port->stalled)
             switch_serve(shard, node, port);
         break;
@@ -36,15 +64,12 @@ static inline void run_at_switch(const Network *network, Shard *shard, Node *nod
         switch_serve(shard, node, port);
         switch_sent(shard, node, event.word);
         break;
-    case EVENT_STORED:
-        switch_stored(shard, node, port, event.pointer);
-        break;
     case EVENT_ARRIVAL:
         if (take_in(network, shard, node, port, event.pointer))
             switch_arrival(shard, node, port, event.pointer);
         break;
-    case EVENT_TIMER:
-        expire(event.pointer);
+    default:
+        run_rare_event(network, shard, node, event);
         break;
     }
 }
@@ -54,7 +79,7 @@ static inline void run_at_adapter(const Network *network, Shard *shard, Node *no
     Port *port = node_port(node, event_port(event));
     switch (event_kind(event)) {
     case EVENT_CREDITS:
-        port_receive_credits(port, (CreditNote){event.word});
+        port_receive_credits(shard, port, (CreditNote){event.word});
         break;
     case EVENT_SENT:
         port->sending = false;
@@ -64,10 +89,8 @@ static inline void run_at_adapter(const Network *network, Shard *shard, Node *no
         if (take_in(network, shard, node, port, event.pointer))
             adapter_arrival(shard, node, port, event.pointer);
         break;
-    default: /* a timer, which may have given any port work */
-        expire(event.pointer);
-        for (unsigned number = 1; number <= node->port_count; number++)
-            adapter_serve(shard, node_port(node, number));
+    default:
+        run_rare_event(network, shard, node, event);
         return;
     }
     adapter_serve(shard, port);

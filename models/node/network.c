@@ -1,5 +1,7 @@
 #include "models/node/network.h"
 
+#include "models/link/damage.h"
+#include "models/link/physical.h"
 #include "models/link/transmit.h"
 #include "models/node/dispatch.h"
 #include "models/transport/queue_pair.h"
@@ -78,14 +80,45 @@ static void build_nodes(Network *network, const Topology *topology, const LinkCo
     }
 }
 
+void network_after_training(const Network *network, Port *port, bool changed)
+{
+    Node *node = &network->nodes[port->node];
+    node_serve(node, port);
+    if (changed && network->on_link_change)
+        network->on_link_change(network->smp_context, node, port->number);
+}
+
+void network_set_plugged(const Network *network, PortRef ref, bool plugged)
+{
+    Port *ends[] = {network_port(network, ref), network_peer(network, network_port(network, ref))};
+    bool changed[2];
+    for (int end = 0; end < 2; end++)
+        changed[end] = port_set_plugged(network->nodes[ends[end]->node].shard, ends[end], plugged);
+    for (int end = 0; end < 2; end++)
+        network_after_training(network, ends[end], changed[end]);
+}
+
+void network_start_noise(const Network *network, uint64_t seed)
+{
+    uint64_t streams = random_stream(seed, NOISE_STREAMS).state;
+    for (uint32_t id = 0; id < network->node_count; id++) {
+        for (unsigned number = 1; number <= network->nodes[id].port_count; number++) {
+            Port *port = node_port(&network->nodes[id], number);
+            if (port->cold->peer_config)
+                port_start_noise(port, random_stream(streams, id << 8 | number).state,
+                                 engine_now(network->engine));
+        }
+    }
+}
+
 static void start_links(Network *network, const Topology *topology, SimTime switch_latency)
 {
     for (uint32_t cable = 0; cable < topology->cable_count; cable++) {
         const PortRef *refs = topology->cables[cable].ends;
         for (int end = 0; end < 2; end++)
-            port_link_up(network->nodes[refs[end].node].shard, network_port(network, refs[end]),
-                         network_port(network, refs[!end]),
-                         network->nodes[refs[!end].node].kind == NODE_SWITCH ? switch_latency : -1);
+            port_attach(network_port(network, refs[end]), network_port(network, refs[!end]),
+                        network->nodes[refs[!end].node].kind == NODE_SWITCH ? switch_latency : -1);
+        network_set_plugged(network, refs[0], network_port(network, refs[0])->cold->config.plugged);
     }
 }
 
@@ -101,7 +134,7 @@ Network *network_new(const Topology *topology, const LinkConfig *ends, const Swi
     Model model = {
         .context = network,
         .record_sizes = {[POOL_PACKETS] = sizeof(Packet),
-                         [POOL_MADS] = MAD_BYTES,
+                         [POOL_ANNEXES] = sizeof(Annex),
                          [POOL_WORK_REQUESTS] = sizeof(WorkRequest)},
         .run_window = dispatch_window,
         .unpack = unpack_packet,

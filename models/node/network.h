@@ -4,18 +4,22 @@
 #include "models/node/config.h"
 #include "models/node/node.h"
 
+/* A port has gone Down, or come up to Init. The time is node->shard->now. */
+typedef void LinkChangeHandler(void *context, Node *node, unsigned port);
+
 typedef struct {
     Engine *engine;
     Node *nodes;
     uint32_t node_count;
     SmpHandler *on_smp;
-    void *smp_context;
+    LinkChangeHandler *on_link_change; /* may be NULL */
+    void *smp_context;                 /* for both */
     void *port_memory;
     PortCold *cold_memory;
 } Network;
 
 /* `ends` holds what each end of each cable supports: those of cable i are at 2i and 2i + 1. The
- * links start at once, and are in Init, with their credits, once the engine is idle. */
+ * links start to train at once, and are in Init, with their credits, once the engine is idle. */
 Network *network_new(const Topology *topology, const LinkConfig *ends, const SwitchConfig *switches,
                      unsigned shards);
 void network_free(Network *network);
@@ -24,4 +28,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 static inline Port *network_port(const Network *network, PortRef ref)
 {
     return node_port(&network->nodes[ref.node], ref.port);
+}
+
+/* To follow any function of link/physical.h, with its result. */
+void network_after_training(const Network *network, Port *port, bool changed);
+/* Plugs or unplugs the cable at a port. A control step. */
+void network_set_plugged(const Network *network, PortRef ref, bool plugged);
+
+/* Starts the bit errors of every cable that has any. A control step. */
+void network_start_noise(const Network *network, uint64_t seed);
+
+static inline Port *network_peer(const Network *network, const Port *port)
+{
+    return network_port(network, (PortRef){port->peer_node, port->peer_number});
 }

@@ -7,6 +7,14 @@
 #include "models/node/switch.h"
 #include "models/routing/routing.h"
 
+void node_serve(Node *node, Port *port)
+{
+    if (node->kind == NODE_SWITCH)
+        switch_serve(node->shard, node, port);
+    else
+        adapter_serve(node->shard, port);
+}
+
 void node_reserve_lft(Node *node, unsigned top_lid)
 {
     unsigned size = (top_lid / LFT_BLOCK_LIDS + 1) * LFT_BLOCK_LIDS;
@@ -27,7 +35,7 @@ Packet *node_new_smp(Node *node)
         .dlid = PERMISSIVE_LID,
         .slid = PERMISSIVE_LID,
         .pkey = DEFAULT_PKEY,
-        .mad = pool_take(&node->shard->pools[POOL_MADS]),
+        .mad = pool_take(&node->shard->pools[POOL_ANNEXES]),
     };
     packet_set_payload(packet, MAD_BYTES);
     return packet;
@@ -49,10 +57,7 @@ void node_send_smp(Node *node, unsigned output, Packet *packet)
         return;
     }
     lane_append_management(port, packet);
-    if (node->kind == NODE_SWITCH)
-        switch_serve(node->shard, node, port);
-    else
-        adapter_serve(node->shard, port);
+    node_serve(node, port);
 }
 
 void node_free_smp(Node *node, Packet *packet)

@@ -29,6 +29,9 @@ static inline Port *node_port(const Node *node, unsigned number)
     return (Port *)(node->ports + (size_t)number * node->port_size);
 }
 
+/* Starts the next packet on one of its ports, if one can go. */
+void node_serve(Node *node, Port *port);
+
 enum { LFT_BLOCK_LIDS = 64 };
 
 /* Grows a switch's table to hold `top_lid`. New entries have no route. */

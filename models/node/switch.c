@@ -131,6 +131,23 @@ void switch_arrival(Shard *shard, Node *node, Port *input, Packet *packet)
         relay(shard, node, input, output, packet);
 }
 
+/* The switch learns that a packet is bad only from its tail. If it has begun to send it by then, it
+ * can but end it with EBP; if not, it throws it away. */
+G_GNUC_NO_INLINE void switch_bad_arrival(Shard *shard, Node *node, Port *input, Packet *packet)
+{
+    const Port *output = output_for(node, packet);
+    bool cuts_through = output && output->state == PORT_ACTIVE &&
+                        output->rate_rank <= input->rate_rank && !output->waiting_vls &&
+                        !input->lanes[packet->vl].input_backlog &&
+                        output->free_at < shard->now + port_wire_time(input, packet->length);
+    if (cuts_through) {
+        switch_stored(shard, node, input, packet);
+    } else {
+        port_release(shard, input, packet->vl, credit_blocks(packet->length));
+        port_lose(shard, input, packet);
+    }
+}
+
 void switch_sent(Shard *shard, Node *node, uint64_t note)
 {
     Holding holding = {note};

@@ -12,6 +12,7 @@
 
 /* Each handles the event of that name, for a packet that the port has taken in. */
 void switch_arrival(Shard *shard, Node *node, Port *input, Packet *packet);
+void switch_bad_arrival(Shard *shard, Node *node, Port *input, Packet *packet);
 void switch_stored(Shard *shard, Node *node, Port *input, Packet *packet);
 void switch_sent(Shard *shard, Node *node, uint64_t note);
 

@@ -100,7 +100,28 @@ enum {
     PACKET_GRH = 1 << 0,
     PACKET_ACK_REQUEST = 1 << 1,
     PACKET_MAD = 1 << 2, /* the payload is `mad` */
+    PACKET_DAMAGED = 1 << 3,
+    PACKET_HAS_ANNEX = PACKET_MAD | PACKET_DAMAGED,
 };
+
+enum { MOST_FLIPS = 24 }; /* further bit errors in one packet are not drawn */
+
+/* What has happened to a packet on its way; see link/damage.h. */
+typedef struct {
+    SimTime posted; /* the packet's own, which the annex displaces */
+    uint16_t dlid;  /* as it was sent */
+    uint16_t flips[MOST_FLIPS];
+    uint8_t flip_count;
+    uint8_t earlier_flips; /* those from before the last link */
+    bool truncated;
+    bool ends_bad; /* in EBP: a switch found it bad while it was cutting through */
+} Damage;
+
+/* What few packets need. */
+typedef struct {
+    uint8_t mad[MAD_BYTES];
+    Damage damage;
+} Annex;
 
 typedef struct Packet Packet;
 struct Packet {
@@ -134,7 +155,8 @@ struct Packet {
     uint32_t immediate; /* or the operand of an atomic, or its result */
     union {
         SimTime posted; /* when its message was posted */
-        uint8_t *mad;
+        Annex *annex;
+        uint8_t *mad; /* the annex's first member */
     };
 };
 

@@ -4,8 +4,6 @@
 #include "models/workload/pattern.h"
 #include "sim/error.h"
 
-enum { TRAFFIC_STREAMS = 1 };
-
 Workload *workload_new(const GArray *traffic, uint64_t seed)
 {
     Workload *workload = g_new(Workload, 1);

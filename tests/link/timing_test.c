@@ -24,6 +24,13 @@ static double wire_ns(int kind, unsigned payload)
     return 8 * padded / (lanes * speeds[kind / WIDTHS].lane_gbps);
 }
 
+/* HDR and NDR gather a codeword of 640 bytes, and take 50 ns to decode it. */
+static double fec_ns(int kind)
+{
+    double lane_gbps = speeds[kind / WIDTHS].lane_gbps;
+    return lane_gbps < 50 ? 0 : 8 * 640 / (widths[kind % WIDTHS] * lane_gbps) + 50;
+}
+
 static Run send_across_a_switch(int kind, unsigned mtu, unsigned size)
 {
     return run_scenario("topology: star:hosts=2\n"
@@ -38,7 +45,7 @@ TEST_ROWS(throughput_is_the_rate_less_the_overhead, 2 * LINK_KINDS)
     int kind = _i / 2;
     unsigned mtu = _i % 2 ? 256 : 4096;
     double skips = speeds[kind / WIDTHS].is_8b10b ? 4.0 / 4352 : 0;
-    g_auto(Run) run = send_across_a_switch(kind, mtu, _i % 2 ? 8 << 20 : 16 << 20);
+    g_auto(Run) run = send_across_a_switch(kind, mtu, _i % 2 ? 12 << 20 : 16 << 20);
     assert_that(&run, "flows.a.gbps ~= %f within 0.5%%",
                 8 * mtu / wire_ns(kind, mtu) * (1 - skips));
 }
@@ -47,7 +54,8 @@ TEST_ROWS(throughput_is_the_rate_less_the_overhead, 2 * LINK_KINDS)
 TEST_ROWS(a_lone_packet_is_serialised_once, LINK_KINDS)
 {
     g_auto(Run) run = send_across_a_switch(_i, 4096, 1000);
-    assert_that(&run, "flows.a.latency_ns.max ~= %f within 0.002", wire_ns(_i, 1000) + 150);
+    assert_that(&run, "flows.a.latency_ns.max ~= %f within 0.002",
+                wire_ns(_i, 1000) + 150 + 2 * fec_ns(_i));
 }
 
 /* 4,096 bytes take 1031 ns at QDR and 330.24 ns at EDR. 2 m of copper take 8.8 ns. */

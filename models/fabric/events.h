@@ -1,0 +1,32 @@
+/* A scenario's `events`: what is done to the fabric, and when. Each is a control step. */
+#pragma once
+
+#include "models/node/network.h"
+
+typedef enum { ACTION_UNPLUG, ACTION_PLUG, ACTION_DISABLE, ACTION_ENABLE, ACTION_COUNT } Action;
+
+/* An entry as it is typed. Its keys are `at`, and then one for each Action, in that order. */
+typedef struct {
+    SimTime at;
+    GStrv targets[ACTION_COUNT];
+} EventConfig;
+
+extern const ParamGroup event_params;
+
+typedef struct {
+    SimTime at; /* after time zero */
+    Action action;
+    PortRef port; /* cabled */
+} FabricEvent;
+
+typedef struct Timeline Timeline;
+
+/* `events` holds FabricEvent. Those of one instant happen in the order given. */
+Timeline *timeline_new(const GArray *events, Network *network, SimTime time_zero);
+void timeline_free(Timeline *timeline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
+
+/* When the engine must next stop for timeline_step, or SIM_NEVER. */
+SimTime timeline_next(const Timeline *timeline);
+/* Does all that is due by the engine's time. */
+void timeline_step(Timeline *timeline);

@@ -1,0 +1,41 @@
+#include "models/link/receive.h"
+
+#include "models/link/damage.h"
+
+G_GNUC_NO_INLINE bool port_screen(Shard *shard, Port *port, Packet *packet, bool is_last_stop)
+{
+    if (!port->offline) {
+        Inspection found = inspect_packet(shard, port, packet, is_last_stop);
+        if (found == PACKET_SOUND || (found == PACKET_BAD && !is_last_stop))
+            return true;
+        if (found == PACKET_UNREADABLE) {
+            port->rcv_words += packet->length / 4;
+            port->rcv_packets++;
+        } else if (port_receive(shard, port, packet)) {
+            port_release(shard, port, packet->vl, credit_blocks(packet->length));
+        } else {
+            return false;
+        }
+    }
+    port_lose(shard, port, packet);
+    return false;
+}
+
+void port_receive_rare_note(Shard *shard, Port *port, CreditNote note)
+{
+    if (port->offline)
+        return;
+    if (note.kind == NOTE_SPOILED) {
+        port->cold->errors[RCV_ERRORS]++;
+        return;
+    }
+    port->lanes[note.vl].credits.abr = note.count;
+    port_owe_credits(shard, port, 1U << note.vl);
+}
+
+void port_send_periodic_credits(Shard *shard, Port *port)
+{
+    unsigned vls = port->cold->periodic_vls;
+    port->cold->periodic_vls = 0;
+    port_owe_credits(shard, port, vls);
+}

@@ -1,0 +1,98 @@
+#include "models/phy/noise.h"
+
+#include <float.h>
+#include <glib.h>
+#include <math.h>
+
+static double draw_exponential(Random *random)
+{
+    return -log(ldexp((double)(random_next(random) >> 11) + 0.5, -53));
+}
+
+static SimTime draw_gap(Noise *noise)
+{
+    SimTime mean = noise->config.burst_every - noise->config.burst_length;
+    return (SimTime)(draw_exponential(&noise->bursts) * mean);
+}
+
+void noise_init(Noise *noise, const NoiseConfig *config, uint64_t stream, SimTime now)
+{
+    *noise =
+        (Noise){*config, .errors = random_stream(stream, 0), .bursts = random_stream(stream, 1)};
+    noise->until_error = draw_exponential(&noise->errors);
+    noise->burst_start = config->burst_every ? now + draw_gap(noise) : SIM_NEVER;
+}
+
+/* The rate at which `trials` tries in a row all pass with chance 1 - `chance`. */
+static double rate_for(double chance, double trials)
+{
+    return -log1p(-fmin(chance, 1 - DBL_EPSILON)) / trials;
+}
+
+static double rate_after(const FecCode *fec, double raw_ber)
+{
+    return fec ? rate_for(fec_odds(fec, raw_ber).uncorrectable, 8.0 * fec->data_bytes)
+               : rate_for(raw_ber, 1);
+}
+
+static double mean_over_bursts(const NoiseConfig *config, double steady, double burst)
+{
+    double share = config->burst_every ? (double)config->burst_length / config->burst_every : 0;
+    return (1 - share) * steady + share * burst;
+}
+
+void noise_tune(Noise *noise, double gbps, const FecCode *fec)
+{
+    const NoiseConfig *config = &noise->config;
+    double burst_raw_ber = fmin(config->raw_ber + config->burst_ber, 0.5);
+    noise->bits_per_ps = gbps / SIM_NS;
+    noise->steady_rate = rate_for(config->ber, 1) + rate_after(fec, config->raw_ber);
+    noise->burst_rate = rate_for(config->ber, 1) + rate_after(fec, burst_raw_ber);
+    noise->spread_bits = fec && config->ber == 0 ? 8.0 * fec->data_bytes - 1 : 0;
+    noise->corrected_rate = !fec
+                                ? 0
+                                : mean_over_bursts(config, fec_odds(fec, config->raw_ber).corrected,
+                                                   fec_odds(fec, burst_raw_ber).corrected) /
+                                      (8.0 * fec->data_bytes);
+}
+
+double noise_mean_rate(const Noise *noise)
+{
+    return mean_over_bursts(&noise->config, noise->steady_rate, noise->burst_rate);
+}
+
+/* The rate at `now`, and when it next changes. */
+static double rate_at(Noise *noise, SimTime now, SimTime *change)
+{
+    SimTime length = noise->config.burst_length;
+    if (now >= noise->burst_start && now - noise->burst_start >= length) {
+        /* Bursts have no memory, so after a long silence there is no need to play them all. */
+        SimTime ended = MAX(noise->burst_start + length, now - 32 * noise->config.burst_every);
+        while ((noise->burst_start = ended + draw_gap(noise)) + length <= now)
+            ended = noise->burst_start + length;
+    }
+    bool in_burst = now >= noise->burst_start;
+    *change = noise->burst_start + (in_burst ? length : 0);
+    return in_burst ? noise->burst_rate : noise->steady_rate;
+}
+
+unsigned noise_draw(Noise *noise, SimTime start, unsigned bits, uint16_t *positions, unsigned most)
+{
+    double exposure = (bits + noise->spread_bits) / bits;
+    unsigned count = 0;
+    double at = 0;
+    for (SimTime now = start; at < bits && count < most;) {
+        double rate = exposure * rate_at(noise, now, &now);
+        double end = fmin(bits, (double)(now - start) * noise->bits_per_ps);
+        while (count < most && noise->until_error < rate * (end - at)) {
+            at += noise->until_error / rate;
+            noise->until_error = draw_exponential(&noise->errors);
+            if (count == 0 || positions[count - 1] != (uint16_t)at)
+                positions[count++] = (uint16_t)fmin(at, bits - 1);
+        }
+        if (count < most)
+            noise->until_error -= rate * (end - at);
+        at = end;
+    }
+    return count;
+}
