@@ -74,6 +74,15 @@ static bool run_to(Engine *engine, Timeline *timeline, SimTime stop)
     return timeline_next(timeline) != SIM_NEVER;
 }
 
+/* A flow with a low rate can be silent this long and still be moving. */
+static SimTime longest_pause(const Workload *workload)
+{
+    double pace = 0;
+    for (unsigned i = 0; i < workload->job_count; i++)
+        pace = MAX(pace, workload->jobs[i].qp_settings.pace);
+    return (SimTime)(pace * MAX_MTU);
+}
+
 /* Returns whether it was `until` that ended the run. A deadlock ends it once nothing else moves,
  * so that it is not mistaken for the retries that it would exhaust. */
 static bool run_traffic(Simulation *simulation)
@@ -85,6 +94,7 @@ static bool run_traffic(Simulation *simulation)
     SimTime last_start = zero + latest_start(simulation->scenario);
     g_autoptr(Timeline) timeline = timeline_new(simulation->scenario->events, network, zero);
     unsigned barren = 0;
+    SimTime pause = longest_pause(simulation->workload), last_moved = zero;
     for (SimTime interval = FIRST_SEARCH_INTERVAL;;
          interval = MIN(2 * interval, LONGEST_SEARCH_INTERVAL)) {
         uint64_t work = engine_work(engine);
@@ -94,7 +104,9 @@ static bool run_traffic(Simulation *simulation)
         bool more = run_to(engine, timeline, begin < until - interval ? begin + interval : until);
         bool deadlocked =
             simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
-        barren = begin > last_start && work == engine_work(engine) ? barren + 1 : 0;
+        if (work != engine_work(engine))
+            last_moved = engine_now(engine);
+        barren = begin > last_start && engine_now(engine) - last_moved > pause ? barren + 1 : 0;
         if (!more || barren > (deadlocked ? 0 : MOST_BARREN_INTERVALS))
             return false;
         if (engine_now(engine) == until)

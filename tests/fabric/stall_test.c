@@ -39,15 +39,17 @@ TEST_ROWS(congestion_is_not_taken_for_deadlock, 2)
     assert_that(&run, "totals.bytes == 64MiB");
 }
 
-TEST(traffic_on_another_vl_outlives_a_deadlock)
+static const char *const bystanders[] = {"start: 5ms, size: 8MiB", "rate: 10Mb/s", "rate: 1Mb/s"};
+
+TEST_ROWS(traffic_on_another_vl_outlives_a_deadlock, G_N_ELEMENTS(bystanders))
 {
-    g_auto(Run) run =
-        run_scenario("topology: ring:switches=5\n"
-                     "traffic:\n"
-                     "- {pattern: shift, by: 2, size: 10MiB}\n"
-                     "- {name: late, from: h0, to: h2, sl: 1, start: 5ms, size: 8MiB}");
+    g_auto(Run) run = run_scenario("topology: ring:switches=5\n"
+                                   "traffic:\n"
+                                   "- {pattern: shift, by: 2, size: 10MiB}\n"
+                                   "- {name: other, from: h0, to: h2, sl: 1, %s}",
+                                   bystanders[_i]);
     assert_that(&run, "deadlock.at_ns < 1ms");
-    assert_that(&run, "flows.late.status == 'done'");
+    assert_that(&run, "flows.other.status == 'done'");
 }
 
 static const char *const starved_ports[] = {"h0:1", "sw0:2"};
