@@ -5,6 +5,7 @@
 #include "tools/cmd_keys.h"
 #include "tools/cmd_run.h"
 #include "tools/cmd_topo.h"
+#include "tools/cmd_wire.h"
 #include "tools/command.h"
 
 static const struct {
@@ -15,6 +16,7 @@ static const struct {
     {"run", cmd_run, "SCENARIO", "simulate a scenario and print a summary"},
     {"keys", cmd_keys, "", "list every key of a scenario"},
     {"topo", cmd_topo, "TOPOLOGY", "summarise, check, convert or draw a topology"},
+    {"wire", cmd_wire, "", "show a packet lane by lane and symbol by symbol"},
     {NULL},
 };
 

@@ -76,12 +76,25 @@ static const BlockType *find_block_type(uint8_t type)
     return NULL;
 }
 
+/* A marker with a few bad bits is still one, and stays out of the descrambler. */
+static bool take_marker(Cell *cell)
+{
+    enum { MOST_BAD_BITS = 8 };
+    if (cell->sync == SYNC_DATA ||
+        __builtin_popcountll(cell->coded ^ ALIGNMENT_MARKER) > MOST_BAD_BITS)
+        return false;
+    cell->plain = cell->coded;
+    if (cell->sync != SYNC_CONTROL)
+        cell->error = CELL_BAD_SYNC;
+    else if (cell->coded != ALIGNMENT_MARKER)
+        cell->error = CELL_BAD_TYPE;
+    return true;
+}
+
 static void decode_block(Decoder *decoder, Cell *cell, unsigned lane)
 {
-    if (cell->sync == SYNC_CONTROL && cell->coded == ALIGNMENT_MARKER) {
-        cell->plain = cell->coded;
+    if (take_marker(cell))
         return;
-    }
     cell->plain = descramble(line_scrambler(&decoder->state, decoder->format, lane), cell->coded);
     const BlockType *type = cell->sync == SYNC_CONTROL ? find_block_type(cell->plain) : NULL;
     if (!type) {

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { TRAINING_SYMBOLS = 16, TS1_BYTE = 0x4A, TS2_BYTE = 0x45, IDLE_REGISTER_MASK = 0x7FF };
+enum { TRAINING_SYMBOLS = 16, TS1_BYTE = 0x4A, TS2_BYTE = 0x45 };
+enum { IDLE_REGISTER_MASK = 0x7FF, IDLE_SEED = 0x4D2 /* any but 0 will do */ };
 
 static const uint8_t lane_numbers[MAX_LANES] = {0x00, 0x01, 0x02, 0x04, 0x08, 0x0F,
                                                 0x10, 0x17, 0x18, 0x1B, 0x1D, 0x1E};
@@ -11,7 +12,7 @@ Encoder *encoder_new(LineFormat format)
 {
     Encoder *encoder = g_new(Encoder, 1);
     *encoder = (Encoder){format, g_array_new(FALSE, FALSE, sizeof(Cell)), line_state_at_reset(),
-                         IDLE_REGISTER_MASK};
+                         IDLE_SEED};
     return encoder;
 }
 

@@ -1,17 +1,20 @@
 #include "models/phy/lanes.h"
 
+static void append_cell(GByteArray *bits, const Cell *cell, const LineFormat *format)
+{
+    for (unsigned bit = 0; bit < format->cell_bits; bit++)
+        g_byte_array_append(bits, &(uint8_t){cell_bit(cell, format->coding, bit)}, 1);
+}
+
 Lanes *lanes_new(const Encoder *encoder)
 {
     const LineFormat *format = &encoder->format;
     Lanes *lanes = g_new0(Lanes, 1);
     lanes->format = *format;
-    for (unsigned lane = 0; lane < format->lanes; lane++)
+    for (unsigned lane = 0; lane < format->lanes; lane++) {
         lanes->bits[lane] = g_byte_array_new();
-    for (unsigned i = 0; i < encoder->cells->len; i++) {
-        uint8_t bits[BLOCK_BITS];
-        for (unsigned bit = 0; bit < format->cell_bits; bit++)
-            bits[bit] = cell_bit(&g_array_index(encoder->cells, Cell, i), format->coding, bit);
-        g_byte_array_append(lanes->bits[i % format->lanes], bits, format->cell_bits);
+        for (unsigned i = lane; i < encoder->cells->len; i += format->lanes)
+            append_cell(lanes->bits[lane], &g_array_index(encoder->cells, Cell, i), format);
     }
     return lanes;
 }

@@ -7,16 +7,16 @@ static const struct {
     const char *name;
     unsigned length, trait;
 } headers[] = {
-    [LAYOUT_LRH] = {"LRH", LRH_BYTES},
-    [LAYOUT_GRH] = {"GRH", GRH_BYTES},
-    [LAYOUT_BTH] = {"BTH", BTH_BYTES},
+    [LAYOUT_LRH] = {"LRH", LRH_BYTES, 0},
+    [LAYOUT_GRH] = {"GRH", GRH_BYTES, 0},
+    [LAYOUT_BTH] = {"BTH", BTH_BYTES, 0},
     [LAYOUT_DETH] = {"DETH", DETH_BYTES, HAS_DETH},
     [LAYOUT_RETH] = {"RETH", RETH_BYTES, HAS_RETH},
     [LAYOUT_AETH] = {"AETH", AETH_BYTES, HAS_AETH},
     [LAYOUT_ATOMIC_ETH] = {"AtomicETH", ATOMIC_ETH_BYTES, HAS_ATOMIC_ETH},
     [LAYOUT_ATOMIC_ACK_ETH] = {"AtomicAckETH", ATOMIC_ACK_ETH_BYTES, HAS_ATOMIC_ACK_ETH},
     [LAYOUT_IMMDT] = {"ImmDt", IMMEDIATE_BYTES, HAS_IMMEDIATE},
-    [LAYOUT_FLOW_CONTROL] = {"FC", FLOW_CONTROL_BYTES - VCRC_BYTES},
+    [LAYOUT_FLOW_CONTROL] = {"FC", FLOW_CONTROL_BYTES - VCRC_BYTES, 0},
 };
 
 typedef struct {
