@@ -1,253 +1,250 @@
 #include "models/routing/verdict.h"
 
-/* A route's fate is its length in cables, or one of these. */
-enum { UNKNOWN = 0, UNREACHABLE = -1, MISDELIVERED = -2 };
+#include <string.h>
 
-enum { PORT_WORDS = (UINT8_MAX + 1) / 64 };
+#include "models/routing/verdict_waits.h"
+#include "models/topology/lids.h"
 
-/* The sending side of a switch's port. */
+/* A pair's outcome is the last of these that befalls any of its LIDs. */
+typedef enum { DELIVERED, MISDELIVERED, UNREACHABLE, LOOPING } Outcome;
+
+/* What passes a switch on its way to the destination in hand. */
 typedef struct {
-    PortRef port;
-    uint32_t next; /* the switch at the far end, or TOPO_NONE */
-    uint64_t load;
-} Channel;
-
-typedef struct {
-    uint64_t words[PORT_WORDS];
-} PortSet;
-
-typedef struct {
-    const uint8_t *table;
-    uint32_t first_channel; /* that of port 0 */
-    uint32_t sources;       /* adapter ports cabled to it */
-    uint8_t port_count;
-    /* For the destination in hand: */
-    uint8_t out;
-    int32_t fate;
-    uint32_t flow;
-} Hop;
+    uint32_t routes;
+    uint16_t vls;    /* a bit for each */
+    uint32_t astray; /* routes that end here, undelivered */
+} Passage;
 
 typedef struct {
-    const Topology *topology;
-    uint16_t top_lid;
+    RouteMap *map;
     Verdict *verdict;
-    uint64_t total_hops;
-    Hop *hops; /* by switch */
-    Channel *channels;
-    PortSet *waits_for; /* by channel: ports of the next switch */
-    uint32_t switch_count, channel_count;
-    uint32_t *trail;  /* the switches of one walk */
-    uint32_t *relays; /* those that deliver through another, each after its next hop */
-    uint32_t relay_count;
-    uint32_t switchless; /* adapter ports that are cabled to no switch */
+    uint64_t total_hops, delivered_routes;
+    Passage *passages;               /* by switch */
+    uint8_t *outcomes;               /* by switch, for the pairs that start there */
+    uint64_t *loads, *further_loads; /* by channel: to base LIDs, and to the others */
+    Waits *waits[MAX_LAYERS + 1];    /* by VL, then by channel; NULL for an unused VL */
+    uint32_t switchless;             /* adapter ports that are cabled to no switch */
 } Judge;
 
-static bool is_kind(const Topology *topology, const TopoPort *port, NodeKind kind)
+static bool is_cut_off(const RouteMap *map, const Hop *hop, PortRef target)
 {
-    return port_is_cabled(port) && topology->nodes[port->peer.node].kind == kind;
+    uint32_t home = route_map_home(map, target);
+    return home == TOPO_NONE || map->hops[home].island != hop->island;
 }
 
-static void add_switch(Judge *judge, const Routes *routes, uint32_t node, const uint32_t *numbers)
+static FaultCause fault_cause(const RouteMap *map, const Hop *end, PortRef target)
 {
-    const Topology *topology = judge->topology;
-    Hop *hop = &judge->hops[numbers[node]];
-    *hop = (Hop){
-        .table = routes->tables[node],
-        .first_channel = judge->channel_count,
-        .port_count = topology->nodes[node].port_count,
-    };
-    for (unsigned number = 0; number <= hop->port_count; number++) {
-        const TopoPort *port = &topology->nodes[node].ports[number];
-        hop->sources += is_kind(topology, port, NODE_CA);
-        judge->channels[judge->channel_count++] = (Channel){
-            .port = {node, number},
-            .next = is_kind(topology, port, NODE_SWITCH) ? numbers[port->peer.node] : TOPO_NONE,
-        };
+    if (is_cut_off(map, end, target))
+        return FAULT_CUT_OFF;
+    if (end->fate == FATE_MISDELIVERED)
+        return end->out ? FAULT_WRONG_PORT : FAULT_KEPT;
+    if (end->out == NO_ROUTE)
+        return FAULT_NO_ENTRY;
+    return hop_next(map, end) == TOPO_NONE ? FAULT_DEAD_PORT : FAULT_LOOP;
+}
+
+static bool matters_more(const Fault *a, const Fault *b)
+{
+    if (!a->target.port != !b->target.port)
+        return a->target.port;
+    if ((a->cause == FAULT_CUT_OFF) != (b->cause == FAULT_CUT_OFF))
+        return b->cause == FAULT_CUT_OFF;
+    return a->routes > b->routes;
+}
+
+static void keep_fault(Verdict *verdict, const Fault *fault)
+{
+    GArray *faults = verdict->faults;
+    unsigned place = faults->len;
+    while (place && matters_more(fault, &g_array_index(faults, Fault, place - 1)))
+        place--;
+    verdict->fault_count++;
+    g_array_insert_vals(faults, place, fault, 1);
+    g_array_set_size(faults, MIN(faults->len, MOST_FAULTS));
+}
+
+static void record_faults(Judge *judge, PortRef target, uint16_t lid)
+{
+    for (uint32_t at = 0; at < judge->map->switch_count; at++) {
+        const Hop *hop = &judge->map->hops[at];
+        uint32_t routes = judge->passages[at].astray;
+        if (routes)
+            keep_fault(judge->verdict, &(Fault){fault_cause(judge->map, hop, target),
+                                                {hop->node, hop->out},
+                                                lid,
+                                                target,
+                                                routes});
     }
 }
 
-static Judge judge_new(const Routes *routes, const Topology *topology)
+static Outcome outcome_at(const RouteMap *map, const Hop *hop)
 {
-    Judge judge = {.topology = topology, .top_lid = routes->top_lid};
-    g_autofree uint32_t *numbers = g_new0(uint32_t, topology->node_count);
-    size_t channels = 0;
-    for (uint32_t i = 0; i < topology->node_count; i++) {
-        const TopoNode *node = &topology->nodes[i];
-        if (node->kind == NODE_SWITCH) {
-            numbers[i] = judge.switch_count++;
-            channels += node->port_count + 1;
+    if (hop->fate == FATE_MISDELIVERED)
+        return MISDELIVERED;
+    return hop_next(map, &map->hops[hop->end]) == TOPO_NONE ? UNREACHABLE : LOOPING;
+}
+
+/* Starts the routes to one LID. Returns how many go astray. */
+static uint64_t follow(Judge *judge, PortRef target, uint16_t lid)
+{
+    RouteMap *map = judge->map;
+    uint64_t astray = 0;
+    route_map_follow(map, target, lid);
+    memset(judge->passages, 0, map->switch_count * sizeof *judge->passages);
+    for (uint32_t at = 0; at < map->switch_count; at++) {
+        const Hop *hop = &map->hops[at];
+        if (!hop->senders)
+            continue;
+        judge->passages[at].routes = hop->senders;
+        judge->passages[at].vls =
+            1U << routes_path_sl(map->routes, map->topology, (PortRef){hop->node, 0}, lid);
+        if (hop->fate > 0)
+            continue;
+        astray += hop->senders;
+        judge->passages[hop->end].astray += hop->senders;
+        judge->outcomes[at] = MAX(judge->outcomes[at], outcome_at(map, hop));
+    }
+    if (astray)
+        record_faults(judge, target, lid);
+    return astray;
+}
+
+static void add_loads_and_waits(Judge *judge, uint64_t *loads)
+{
+    const RouteMap *map = judge->map;
+    for (uint32_t i = map->relay_count; i--;) {
+        const Hop *hop = &map->hops[map->relays[i]];
+        const Passage *passage = &judge->passages[map->relays[i]];
+        uint32_t channel = hop->first_channel + hop->out, next = map->channels[channel].next;
+        loads[channel] += passage->routes;
+        judge->passages[next].routes += passage->routes;
+        judge->passages[next].vls |= passage->vls;
+        for (unsigned vls = map->hops[next].fate > 1 ? passage->vls : 0; vls; vls &= vls - 1) {
+            Waits **waits = &judge->waits[__builtin_ctz(vls)];
+            if (!*waits)
+                *waits = g_new0(Waits, map->channel_count);
+            waits_add(&(*waits)[channel], map->hops[next].out);
         }
-        for (unsigned port = 1; node->kind == NODE_CA && port <= node->port_count; port++)
-            judge.switchless += port_is_cabled(&node->ports[port]) &&
-                                !is_kind(topology, &node->ports[port], NODE_SWITCH);
     }
-    judge.verdict = g_new0(Verdict, 1);
-    judge.hops = g_new0(Hop, judge.switch_count);
-    judge.channels = g_new0(Channel, channels);
-    judge.waits_for = g_new0(PortSet, channels);
-    judge.trail = g_new(uint32_t, judge.switch_count);
-    judge.relays = g_new(uint32_t, judge.switch_count);
-    for (uint32_t node = 0; node < topology->node_count; node++)
-        if (topology->nodes[node].kind == NODE_SWITCH)
-            add_switch(&judge, routes, node, numbers);
-    return judge;
 }
 
-static void judge_clear(Judge *judge)
+static void add_hops(Judge *judge, uint32_t hops, uint64_t routes)
 {
-    g_free(judge->hops);
-    g_free(judge->channels);
-    g_free(judge->waits_for);
-    g_free(judge->trail);
-    g_free(judge->relays);
+    judge->delivered_routes += routes;
+    judge->total_hops += routes * hops;
+    judge->verdict->max_hops = MAX(judge->verdict->max_hops, hops);
 }
 
-static void count_pairs(Judge *judge, int32_t fate, uint64_t pairs)
+static void add_base_routes(Judge *judge)
+{
+    for (uint32_t at = 0; at < judge->map->switch_count; at++) {
+        const Hop *hop = &judge->map->hops[at];
+        if (hop->senders && hop->fate > 0)
+            add_hops(judge, hop->fate + 1, hop->senders);
+    }
+}
+
+static void count_lost_pairs(Judge *judge, PortRef target)
 {
     Verdict *verdict = judge->verdict;
-    verdict->pairs += pairs;
-    if (fate == UNREACHABLE) {
-        verdict->unreachable += pairs;
-    } else if (fate == MISDELIVERED) {
-        verdict->misdelivered += pairs;
-    } else if (pairs) {
-        judge->total_hops += pairs * fate;
-        verdict->max_hops = MAX(verdict->max_hops, (uint32_t)fate);
-    }
-}
-
-/* The fate of a packet that leaves by a port that leads to no switch. */
-static int32_t last_hop_fate(const Topology *topology, PortRef out, PortRef target)
-{
-    const TopoPort *port = topology_port(topology, out);
-    if (!port_is_cabled(port))
-        return out.port ? UNREACHABLE : MISDELIVERED;
-    return port_ref_equal(port->peer, target) ? 1 : MISDELIVERED;
-}
-
-/* Follows the tables until it meets a switch whose fate is known, and settles those on the way. */
-static void walk(Judge *judge, uint32_t at, PortRef target)
-{
-    uint32_t length = 0;
-    while (judge->hops[at].fate == UNKNOWN) {
-        Hop *hop = &judge->hops[at];
-        hop->fate = UNREACHABLE; /* stands if the walk stops here, or comes back */
-        if (hop->out > hop->port_count)
-            break;
-        const Channel *channel = &judge->channels[hop->first_channel + hop->out];
-        if (channel->next == TOPO_NONE) {
-            hop->fate = last_hop_fate(judge->topology, channel->port, target);
-            break;
-        }
-        judge->trail[length++] = at;
-        at = channel->next;
-    }
-    int32_t fate = judge->hops[at].fate;
-    while (length--) {
-        if (fate > 0) {
-            fate++;
-            judge->relays[judge->relay_count++] = judge->trail[length];
-        }
-        judge->hops[judge->trail[length]].fate = fate;
-    }
-}
-
-static void add_loads_and_waits(Judge *judge)
-{
-    while (judge->relay_count) {
-        const Hop *hop = &judge->hops[judge->relays[--judge->relay_count]];
-        uint32_t channel = hop->first_channel + hop->out;
-        Hop *next = &judge->hops[judge->channels[channel].next];
-        judge->channels[channel].load += hop->flow;
-        next->flow += hop->flow;
-        if (next->fate > 1)
-            judge->waits_for[channel].words[next->out / 64] |= UINT64_C(1) << next->out % 64;
-    }
-}
-
-static void judge_destination(Judge *judge, PortRef target)
-{
-    const Topology *topology = judge->topology;
-    const TopoPort *port = topology_port(topology, target);
-    bool has_entry = port->lid && port->lid <= judge->top_lid;
-    for (uint32_t at = 0; at < judge->switch_count; at++) {
-        Hop *hop = &judge->hops[at];
-        hop->out = has_entry ? hop->table[port->lid] : NO_ROUTE;
-        hop->fate = UNKNOWN;
-        hop->flow = hop->sources;
-    }
-    for (uint32_t at = 0; at < judge->switch_count; at++) {
-        const Hop *hop = &judge->hops[at];
-        bool is_home = judge->channels[hop->first_channel].port.node == port->peer.node;
-        if (hop->sources == is_home)
+    for (uint32_t at = 0; at < judge->map->switch_count; at++) {
+        const Hop *hop = &judge->map->hops[at];
+        Outcome outcome = judge->outcomes[at];
+        judge->outcomes[at] = DELIVERED;
+        if (outcome == DELIVERED)
             continue;
-        walk(judge, at, target);
-        count_pairs(judge, hop->fate > 0 ? hop->fate + 1 : hop->fate, hop->sources - is_home);
+        *(outcome == MISDELIVERED ? &verdict->misdelivered : &verdict->unreachable) += hop->senders;
+        verdict->looping += outcome == LOOPING ? hop->senders : 0;
+        verdict->cut_off += is_cut_off(judge->map, hop, target) ? hop->senders : 0;
     }
-    add_loads_and_waits(judge);
-
-    /* A port that is cabled to no switch delivers everything to its peer. */
-    uint32_t direct = is_kind(topology, port, NODE_CA);
-    uint32_t itself = !is_kind(topology, port, NODE_SWITCH);
-    count_pairs(judge, 1, direct);
-    count_pairs(judge, MISDELIVERED, judge->switchless - direct - itself);
 }
 
-/* Removes one of the channels that `channel` waits for, and returns it or TOPO_NONE. */
-static uint32_t take_wait(Judge *judge, uint32_t channel)
+/* A port that is cabled to no switch delivers everything to its peer. */
+static void count_switchless_pairs(Judge *judge, PortRef target)
 {
-    uint64_t *words = judge->waits_for[channel].words;
-    for (unsigned word = 0; word < PORT_WORDS; word++) {
-        if (!words[word])
+    const Topology *topology = judge->map->topology;
+    NodeKind peer = topology->nodes[topology_port(topology, target)->peer.node].kind;
+    uint32_t lost = judge->switchless - (peer == NODE_CA) - (peer != NODE_SWITCH);
+    if (peer == NODE_CA)
+        add_hops(judge, 1, 1);
+    judge->verdict->misdelivered += lost;
+    judge->verdict->cut_off += lost;
+}
+
+static void judge_adapter_port(Judge *judge, PortRef target)
+{
+    const TopoPort *port = topology_port(judge->map->topology, target);
+    uint64_t astray = 0;
+    for (unsigned path = 0; path < port_lid_count(port); path++) {
+        astray += follow(judge, target, port->lid + path);
+        add_loads_and_waits(judge, path ? judge->further_loads : judge->loads);
+        if (!path)
+            add_base_routes(judge);
+    }
+    if (astray)
+        count_lost_pairs(judge, target);
+    count_switchless_pairs(judge, target);
+}
+
+static void judge_destinations(Judge *judge)
+{
+    const RouteMap *map = judge->map;
+    const PortRef *ports = (const PortRef *)map->adapter_ports->data;
+    uint64_t count = map->adapter_ports->len;
+    judge->verdict->pairs = count * (count - 1);
+    for (unsigned i = 0; i < count; i++)
+        judge->switchless += route_map_home(map, ports[i]) == TOPO_NONE;
+    for (unsigned i = 0; i < count; i++)
+        judge_adapter_port(judge, ports[i]);
+    for (uint32_t at = 0; at < map->switch_count; at++) {
+        PortRef own = {map->hops[at].node, 0};
+        judge->verdict->lost_to_switches +=
+            follow(judge, own, topology_port(map->topology, own)->lid);
+    }
+}
+
+static void collect_loads(const Judge *judge)
+{
+    Verdict *verdict = judge->verdict;
+    for (uint32_t i = 0; i < judge->map->channel_count; i++) {
+        if (judge->map->channels[i].next == TOPO_NONE)
             continue;
-        unsigned port = 64 * word + __builtin_ctzll(words[word]);
-        words[word] &= words[word] - 1;
-        return judge->hops[judge->channels[channel].next].first_channel + port;
+        LinkLoad load = {judge->map->channels[i].port, judge->loads[i]};
+        g_array_append_val(verdict->loads, load);
+        verdict->max_link_load = MAX(verdict->max_link_load, load.routes);
+        verdict->max_load_all_lids =
+            MAX(verdict->max_load_all_lids, load.routes + judge->further_loads[i]);
     }
-    return TOPO_NONE;
-}
-
-/* Depth first. It uses up the waits, so a channel that was left behind is a dead end. */
-static GArray *find_credit_loop(Judge *judge)
-{
-    GArray *loop = g_array_new(false, false, sizeof(PortRef));
-    g_autofree uint32_t *stack = g_new(uint32_t, judge->channel_count);
-    g_autofree uint32_t *depths = g_new0(uint32_t, judge->channel_count); /* 0: not on the stack */
-    for (uint32_t start = 0; start < judge->channel_count; start++) {
-        stack[0] = start;
-        for (uint32_t depth = depths[start] = 1; depth;) {
-            uint32_t next = take_wait(judge, stack[depth - 1]);
-            if (next == TOPO_NONE) {
-                depths[stack[--depth]] = 0;
-            } else if (!depths[next]) {
-                stack[depth] = next;
-                depths[next] = ++depth;
-            } else {
-                for (uint32_t i = depths[next] - 1; i < depth; i++)
-                    g_array_append_val(loop, judge->channels[stack[i]].port);
-                return loop;
-            }
-        }
-    }
-    return loop;
 }
 
 Verdict *routes_judge(const Routes *routes, const Topology *topology)
 {
-    Judge judge = judge_new(routes, topology);
-    for (uint32_t i = 0; i < topology->node_count; i++) {
-        const TopoNode *node = &topology->nodes[i];
-        for (unsigned port = 1; node->kind == NODE_CA && port <= node->port_count; port++)
-            if (port_is_cabled(&node->ports[port]))
-                judge_destination(&judge, (PortRef){i, port});
+    g_autoptr(RouteMap) map = route_map_new(routes, topology);
+    /* One spare, so that a fabric without switches has arrays too. */
+    g_autofree Passage *passages = g_new(Passage, map->switch_count + 1);
+    g_autofree uint8_t *outcomes = g_new0(uint8_t, map->switch_count);
+    g_autofree uint64_t *loads = g_new0(uint64_t, map->channel_count);
+    g_autofree uint64_t *further_loads = g_new0(uint64_t, map->channel_count);
+    Verdict *verdict = g_new0(Verdict, 1);
+    verdict->faults = g_array_new(false, false, sizeof(Fault));
+    verdict->loads = g_array_new(false, false, sizeof(LinkLoad));
+    verdict->credit_loop = g_array_new(false, false, sizeof(PortRef));
+    Judge judge = {map,
+                   verdict,
+                   .passages = passages,
+                   .outcomes = outcomes,
+                   .loads = loads,
+                   .further_loads = further_loads};
+    judge_destinations(&judge);
+    collect_loads(&judge);
+    verdict->mean_hops = (double)judge.total_hops / (double)MAX(judge.delivered_routes, 1);
+    for (unsigned vl = 0; vl < G_N_ELEMENTS(judge.waits); vl++) {
+        if (judge.waits[vl] && !verdict->credit_loop->len) {
+            find_credit_loop(map, judge.waits[vl], verdict->credit_loop);
+            verdict->loop_vl = vl;
+        }
+        g_free(judge.waits[vl]);
     }
-    Verdict *verdict = judge.verdict;
-    uint64_t delivered = verdict->pairs - verdict->unreachable - verdict->misdelivered;
-    verdict->mean_hops = delivered ? (double)judge.total_hops / (double)delivered : 0;
-    for (uint32_t channel = 0; channel < judge.channel_count; channel++)
-        verdict->max_link_load = MAX(verdict->max_link_load, judge.channels[channel].load);
-    verdict->credit_loop = find_credit_loop(&judge);
-    judge_clear(&judge);
     return verdict;
 }
 
@@ -255,6 +252,20 @@ void verdict_free(Verdict *verdict)
 {
     if (!verdict)
         return;
+    g_array_unref(verdict->faults);
+    g_array_unref(verdict->loads);
     g_array_unref(verdict->credit_loop);
     g_free(verdict);
+}
+
+GArray *fault_loop(const Fault *fault, const Routes *routes, const Topology *topology)
+{
+    GArray *loop = g_array_new(false, false, sizeof(PortRef));
+    PortRef out = fault->out;
+    do {
+        g_array_append_val(loop, out);
+        out.node = topology_port(topology, out)->peer.node;
+        out.port = routes->tables[out.node][fault->lid];
+    } while (out.node != fault->out.node);
+    return loop;
 }
