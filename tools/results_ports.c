@@ -19,6 +19,9 @@ static const struct {
     [XMIT_DISCARDS] = {"PortXmitDiscards", UINT16_MAX},
     [VL15_DROPPED] = {"VL15Dropped", UINT16_MAX},
     [LOCAL_LINK_INTEGRITY_ERRORS] = {"LocalLinkIntegrityErrors", 15},
+    [XMIT_CONSTRAINT_ERRORS] = {"PortXmitConstraintErrors", UINT8_MAX},
+    [RCV_CONSTRAINT_ERRORS] = {"PortRcvConstraintErrors", UINT8_MAX},
+    [PKEY_VIOLATIONS] = {"PkeyViolations", UINT16_MAX},
 };
 
 json_t *port_name_json(const Names *names, PortRef port)

@@ -4,7 +4,12 @@
  * flight then need no thought, and a cycle among the rest is a deadlock. */
 #include "models/fabric/stall.h"
 
+#include "models/link/guard.h"
 #include "models/node/switch.h"
+
+/* A head-of-queue lifetime breaks a cycle, but only one shorter than this does so before RC, with
+ * its default timeout and retries, gives up. */
+#define RESCUING_LIFETIME (500 * SIM_MS)
 
 typedef struct Waiter Waiter;
 struct Waiter {
@@ -52,7 +57,9 @@ static void waiter_free(void *waiter)
 static void add_waiters(Search *search, const Port *port)
 {
     unsigned short_vls = port->waiting_vls & ~port->ready_vls & ~(1U << MANAGEMENT_VL);
-    for (; short_vls && port->state == PORT_ACTIVE; short_vls &= short_vls - 1) {
+    if (port->state != PORT_ACTIVE || hoq_lifetime(port->cold->guards.hoq_life) < RESCUING_LIFETIME)
+        return;
+    for (; short_vls; short_vls &= short_vls - 1) {
         unsigned vl = __builtin_ctz(short_vls);
         Waiter *waiter = g_new(Waiter, 1);
         *waiter = (Waiter){

@@ -15,6 +15,7 @@ typedef enum {
     EVENT_CREDITS_DUE, /* a periodic flow-control packet is needed */
     EVENT_SIGNAL,      /* the peer has begun to send another training signal */
     EVENT_TRAINING_TIMEOUT,
+    EVENT_HEAD_TIMEOUT, /* a packet may have been at the head of its queue too long */
 } EventKind;
 
 enum { POOL_PACKETS, POOL_ANNEXES, POOL_WORK_REQUESTS };

@@ -1,5 +1,6 @@
 #include "models/link/port.h"
 
+#include "models/link/guard.h"
 #include "models/link/transmit.h"
 
 const char *port_state_name(PortState state)
@@ -29,6 +30,7 @@ void port_init(Port *port, PortCold *cold, const LinkConfig *config)
         .width = config->width,
         .vl_capacity = vl_capacity_for(config->vls),
         .operational_vls = 1,
+        .guards.hoq_life = HOQ_LIFE_OFF,
         .arbitration.entries[TABLE_LOW][0] = {.vl = 0, .weight = UINT8_MAX},
     };
     port_arbitration_changed(port);
@@ -36,6 +38,8 @@ void port_init(Port *port, PortCold *cold, const LinkConfig *config)
 
 void port_clear(Port *port)
 {
+    g_clear_pointer(&port->cold->pkeys, g_free);
+    g_clear_pointer(&port->cold->head_watch, g_free);
     g_clear_pointer(&port->cold->noise, g_free);
     g_clear_pointer(&port->cold->sl2vl_by_input, g_free);
 }

@@ -30,6 +30,9 @@ typedef enum {
     XMIT_DISCARDS,
     VL15_DROPPED,
     LOCAL_LINK_INTEGRITY_ERRORS,
+    XMIT_CONSTRAINT_ERRORS,
+    RCV_CONSTRAINT_ERRORS,
+    PKEY_VIOLATIONS,
     ERROR_COUNTERS
 } ErrorCounter;
 
@@ -60,6 +63,14 @@ struct Tap {
     void (*flow_control)(Tap *tap, const Shard *shard, const Port *port, SimTime time,
                          FlowControl contents); /* may be NULL */
 };
+
+/* Fields of a switch's PortInfo; see guard.h. */
+typedef struct {
+    bool enforce_inbound, enforce_outbound; /* partitions */
+    uint8_t hoq_life, vl_stall_count;
+} PortGuards;
+
+typedef struct HeadWatch HeadWatch;
 
 /* See physical.h. */
 typedef struct {
@@ -93,6 +104,11 @@ typedef struct {
     uint64_t *sl2vl_by_input;
     ArbitrationTables arbitration; /* call port_arbitration_changed after a change */
 
+    /* See guard.h. */
+    PortGuards guards;
+    uint16_t *pkeys; /* NULL: the default key alone */
+    HeadWatch *head_watch;
+
     /* See damage.h. */
     Noise *noise; /* NULL on a clean link */
     SimTime noisy_since, cut_at;
@@ -119,8 +135,9 @@ struct Port {
     uint8_t slot_bytes;
     uint8_t state; /* a PortState, which the subnet manager raises from Init */
     bool sending : 1, stalled : 1, peer_cuts_through : 1, maps_by_input : 1;
+    bool guards_input : 1, guards_output : 1;
     bool offline : 1;  /* not LinkUp */
-    bool diverted : 1; /* tapped, noisy or about to be cut, or the peer is in another shard */
+    bool diverted : 1; /* what it sends is watched or spoiled, or goes to another shard */
     uint8_t rate_rank; /* higher is faster */
     uint64_t rcv_words, rcv_packets;
 

@@ -5,6 +5,8 @@
 G_GNUC_NO_INLINE bool port_screen(Shard *shard, Port *port, Packet *packet, bool is_last_stop)
 {
     if (!port->offline) {
+        if (!(packet->flags & PACKET_DAMAGED))
+            return true;
         Inspection found = inspect_packet(shard, port, packet, is_last_stop);
         if (found == PACKET_SOUND || (found == PACKET_BAD && !is_last_stop))
             return true;

@@ -7,7 +7,7 @@
 /* Whether an arriving packet needs port_screen first. */
 static inline bool port_doubts(const Port *port, const Packet *packet)
 {
-    return port->offline || packet->flags & PACKET_DAMAGED;
+    return port->offline || port->guards_input || packet->flags & PACKET_DAMAGED;
 }
 
 /* Returns false if the packet is lost. One that passes may be marked bad, if the node is not its

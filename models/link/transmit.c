@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "models/link/damage.h"
+#include "models/link/guard.h"
 
 typedef struct {
     Packet packet;
@@ -156,6 +157,8 @@ G_GNUC_NO_INLINE static void divert_packet(Shard *shard, Port *port, SimTime sta
 {
     const PortCold *cold = port->cold;
     Packet *packet = event.pointer;
+    if (cold->head_watch && packet->vl != MANAGEMENT_VL)
+        guard_note_departure(port, packet->vl, shard->now);
     if (cold->noise || cold->cut_at > start)
         spoil_packet(shard, port, packet, start);
     if (cold->tap)

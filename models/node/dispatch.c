@@ -6,25 +6,29 @@
 #include "models/node/network.h"
 #include "models/node/switch.h"
 
-/* Returns false if the packet is not data for the node to handle. */
+/* For SMPs, and for packets that the port has reason to doubt. */
+G_GNUC_NO_INLINE static void run_rare_arrival(const Network *network, Shard *shard, Node *node,
+                                              Port *port, Packet *packet)
+{
+    bool is_last_stop = node->kind != NODE_SWITCH || packet->vl == MANAGEMENT_VL;
+    if ((port_doubts(port, packet) && !port_screen(shard, port, packet, is_last_stop)) ||
+        !port_receive(shard, port, packet))
+        return;
+    if (packet->vl == MANAGEMENT_VL)
+        network->on_smp(network->smp_context, node, packet);
+    else if (node->kind == NODE_SWITCH)
+        switch_doubtful_arrival(shard, node, port, packet);
+    else
+        adapter_arrival(shard, node, port, packet);
+}
+
+/* Returns false if the packet is not plain data for the node to handle. */
 static inline bool take_in(const Network *network, Shard *shard, Node *node, Port *port,
                            Packet *packet)
 {
-    if (G_UNLIKELY(port_doubts(port, packet))) {
-        bool is_last_stop = node->kind != NODE_SWITCH || packet->vl == MANAGEMENT_VL;
-        if (!port_screen(shard, port, packet, is_last_stop))
-            return false;
-        if (packet->flags & PACKET_DAMAGED && packet->annex->damage.ends_bad) {
-            port_receive(shard, port, packet);
-            switch_bad_arrival(shard, node, port, packet);
-            return false;
-        }
-    }
-    if (!port_receive(shard, port, packet))
-        return false;
-    if (G_LIKELY(packet->vl != MANAGEMENT_VL))
-        return true;
-    network->on_smp(network->smp_context, node, packet);
+    if (G_LIKELY(packet->vl != MANAGEMENT_VL && !port_doubts(port, packet)))
+        return port_receive(shard, port, packet);
+    run_rare_arrival(network, shard, node, port, packet);
     return false;
 }
 
@@ -40,6 +44,9 @@ G_GNUC_NO_INLINE static void run_rare_event(const Network *network, Shard *shard
         break;
     case EVENT_STORED:
         switch_stored(shard, node, port, event.pointer);
+        break;
+    case EVENT_HEAD_TIMEOUT:
+        switch_head_timeout(shard, node, port);
         break;
     case EVENT_CREDITS_DUE:
         port_send_periodic_credits(shard, port);
@@ -126,7 +133,7 @@ static inline void fetch_ahead(const Node *nodes, const Shard *shard)
             fetch_port(node_port(node, node->lft[event_hint(event)]));
     } else {
         __builtin_prefetch(node_port(node, event_port(event))->lanes[0].queue.head);
-        fetch_port(node_port(node, (uint8_t)(event.word >> 16)));
+        fetch_port(node_port(node, (Holding){event.word}.input));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "models/link/physical.h"
 #include "models/link/transmit.h"
 #include "models/node/dispatch.h"
+#include "models/node/multicast.h"
 #include "models/transport/queue_pair.h"
 
 static const LinkConfig *end_config(const Topology *topology, const LinkConfig *ends, PortRef ref)
@@ -153,6 +154,7 @@ void network_free(Network *network)
         Node *node = &network->nodes[id];
         for (unsigned number = 0; number <= node->port_count; number++)
             port_clear(node_port(node, number));
+        g_clear_pointer(&node->multicast, multicast_free);
         g_free(node->lft);
         g_free(node->voq_tails);
         g_clear_pointer(&node->queue_pairs, g_ptr_array_unref);

@@ -4,6 +4,7 @@
 #include "models/link/port.h"
 #include "models/topology/graph.h"
 
+typedef struct Multicast Multicast;
 typedef struct QueuePair QueuePair;
 
 typedef struct {
@@ -11,7 +12,9 @@ typedef struct {
     uint32_t port_size;
     uint32_t id; /* its index in the network, and in the topology */
     Shard *shard;
-    uint8_t kind; /* a NodeKind */
+
+    Multicast *multicast; /* NULL until it has a part in any */
+    uint8_t kind;         /* a NodeKind */
     uint8_t port_count;
 
     /* A switch */
@@ -23,6 +26,8 @@ typedef struct {
     /* An adapter */
     GPtrArray *queue_pairs;
 } Node;
+
+_Static_assert(sizeof(Node) == CACHE_LINE, "a hop stays cheap");
 
 static inline Port *node_port(const Node *node, unsigned number)
 {

@@ -1,59 +1,37 @@
 #include "models/node/switch.h"
 
+#include "models/link/guard.h"
 #include "models/link/receive.h"
+#include "models/node/multicast.h"
 
-/* The buffer space that a packet holds until it has left. */
-typedef union {
-    uint64_t word;
-    struct {
-        uint16_t blocks;
-        uint8_t input, vl;
-    };
-} Holding;
-
-static inline Holding holding_of(const Packet *packet)
+/* Takes over the packet's claim on its buffer. */
+static inline Holding take_holding(Packet *packet)
 {
     Holding holding = {0};
-    holding.blocks = credit_blocks(packet->length);
     holding.input = packet->input;
     holding.vl = packet->vl;
+    holding.blocks = credit_blocks(packet->length);
+    if (G_UNLIKELY(packet->flags & PACKET_SHARES_BUFFER)) {
+        holding.share = packet->deth.share;
+        packet->flags &= ~PACKET_SHARES_BUFFER;
+    }
     return holding;
+}
+
+/* Returns whether the space is free now, rather than still held by other copies. */
+static inline bool let_go(Shard *shard, Node *node, Holding holding)
+{
+    if (holding.input == 0 ||
+        (G_UNLIKELY(holding.share) && !multicast_leave_share(node, holding.share)))
+        return false;
+    port_release(shard, node_port(node, holding.input), holding.vl, holding.blocks);
+    return true;
 }
 
 static inline Packet **voq_tail(const Node *node, unsigned vl, unsigned output, unsigned input)
 {
     size_t ports = node->port_count + 1;
     return &node->voq_tails[(vl * ports + output) * ports + input];
-}
-
-void switch_serve(Shard *shard, Node *node, Port *output)
-{
-    unsigned vl;
-    Packet *packet = port_take(shard, output, &vl);
-    if (!packet)
-        return;
-    if (G_UNLIKELY(node->voq_tails) && vl != MANAGEMENT_VL) {
-        if (packet->behind)
-            lane_append(output, vl, packet->behind);
-        else
-            *voq_tail(node, vl, output->number, packet->input) = NULL;
-    }
-    port_send(shard, output, packet, vl, holding_of(packet).word);
-}
-
-static inline Port *output_for(const Node *node, const Packet *packet)
-{
-    unsigned number = packet->dlid < node->lft_size ? node->lft[packet->dlid] : 0;
-    bool usable = number != 0 && number <= node->port_count && number != packet->input;
-    return usable ? node_port(node, number) : NULL;
-}
-
-G_GNUC_NO_INLINE static bool discard(Shard *shard, const Node *node, Packet *packet, Port *blamed,
-                                     ErrorCounter counter)
-{
-    port_release(shard, node_port(node, packet->input), packet->vl, credit_blocks(packet->length));
-    port_drop(shard, blamed, packet, counter);
-    return false;
 }
 
 static void join_own_queue(Node *node, Port *output, unsigned vl, Packet *packet)
@@ -66,16 +44,63 @@ static void join_own_queue(Node *node, Port *output, unsigned vl, Packet *packet
     *tail = packet;
 }
 
-/* Hands a packet to its output. Returns false if it had to be dropped. */
-static inline bool relay(Shard *shard, Node *node, Port *input, Port *output, Packet *packet)
+/* Under round-robin service, the next packet from the same input goes to the back of the lane. */
+static inline void pass_turn(Node *node, Port *output, unsigned vl, const Packet *taken)
 {
-    unsigned vl = output ? port_vl_for(output, packet->input, packet->sl) : MANAGEMENT_VL;
-    if (G_UNLIKELY(vl == MANAGEMENT_VL))
-        return discard(shard, node, packet, input, RCV_SWITCH_RELAY_ERRORS);
+    if (G_LIKELY(!node->voq_tails) || vl == MANAGEMENT_VL)
+        return;
+    if (taken->behind)
+        lane_append(output, vl, taken->behind);
+    else
+        *voq_tail(node, vl, output->number, taken->input) = NULL;
+}
+
+void switch_serve(Shard *shard, Node *node, Port *output)
+{
+    unsigned vl;
+    Packet *packet = port_take(shard, output, &vl);
+    if (!packet)
+        return;
+    pass_turn(node, output, vl, packet);
+    port_send(shard, output, packet, vl, take_holding(packet).word);
+}
+
+/* NULL for a multicast packet, and for one that has no route. */
+static inline Port *output_for(const Node *node, const Packet *packet)
+{
+    unsigned number = packet->dlid < node->lft_size ? node->lft[packet->dlid] : 0;
+    bool usable = number - 1 < node->port_count && number != packet->input;
+    return usable ? node_port(node, number) : NULL;
+}
+
+G_GNUC_NO_INLINE static bool discard(Shard *shard, Node *node, Packet *packet, Port *blamed,
+                                     ErrorCounter counter)
+{
+    let_go(shard, node, take_holding(packet));
+    port_drop(shard, blamed, packet, counter);
+    return false;
+}
+
+G_GNUC_NO_INLINE static bool passes_guard(Shard *shard, Node *node, Port *output, unsigned vl,
+                                          Packet *packet)
+{
+    ErrorCounter counter;
+    return guard_lets_out(shard, output, vl, packet, &counter) ||
+           discard(shard, node, packet, output, counter);
+}
+
+/* Returns false if the packet had to be dropped. */
+static inline bool hand_over(Shard *shard, Node *node, Port *input, Port *output, Packet *packet)
+{
+    unsigned vl = port_vl_for(output, packet->input, packet->sl);
     if (G_UNLIKELY(output->state != PORT_ACTIVE || packet->payload > output->mtu))
         return discard(shard, node, packet, output, XMIT_DISCARDS);
+    if (G_UNLIKELY(vl == MANAGEMENT_VL))
+        return discard(shard, node, packet, input, RCV_SWITCH_RELAY_ERRORS);
+    if (G_UNLIKELY(output->guards_output) && !passes_guard(shard, node, output, vl, packet))
+        return false;
     if (port_admit(output, vl, packet)) {
-        port_send(shard, output, packet, vl, holding_of(packet).word);
+        port_send(shard, output, packet, vl, take_holding(packet).word);
         return true;
     }
     packet->behind = NULL;
@@ -88,7 +113,27 @@ static inline bool relay(Shard *shard, Node *node, Port *input, Port *output, Pa
     return true;
 }
 
-static void advance_line(Shard *shard, Node *node, Port *input, Lane *lane)
+G_GNUC_NO_INLINE static bool replicate(Shard *shard, Node *node, Port *input, Packet *packet)
+{
+    unsigned output = multicast_next_output(node, packet, 0);
+    if (output == 0)
+        return discard(shard, node, packet, input, RCV_SWITCH_RELAY_ERRORS);
+    multicast_open_share(node, packet);
+    for (; output; output = multicast_next_output(node, packet, output))
+        hand_over(shard, node, input, node_port(node, output), multicast_copy(node, packet));
+    bool all_dropped = let_go(shard, node, take_holding(packet));
+    packet_free(shard, packet);
+    return !all_dropped;
+}
+
+/* Returns whether the packet still holds its buffer. */
+static inline bool relay(Shard *shard, Node *node, Port *input, Port *output, Packet *packet)
+{
+    return G_LIKELY(output) ? hand_over(shard, node, input, output, packet)
+                            : replicate(shard, node, input, packet);
+}
+
+G_GNUC_NO_INLINE static void advance_line(Shard *shard, Node *node, Port *input, Lane *lane)
 {
     lane->input_busy = false;
     while (lane->input_backlog && !lane->input_busy) {
@@ -110,57 +155,94 @@ static void join_line(Shard *shard, Node *node, Port *input, Packet *packet)
         advance_line(shard, node, input, lane);
 }
 
-void switch_stored(Shard *shard, Node *node, Port *input, Packet *packet)
+static inline void take_on(Shard *shard, Node *node, Port *input, Port *output, Packet *packet)
 {
-    if (node->fifo_inputs)
-        join_line(shard, node, input, packet);
-    else
-        relay(shard, node, input, output_for(node, packet), packet);
-}
-
-void switch_arrival(Shard *shard, Node *node, Port *input, Packet *packet)
-{
-    Port *output = output_for(node, packet);
-    if (output && output->rate_rank > input->rate_rank)
-        shard_schedule(
-            shard, shard->now + port_wire_time(input, packet->length),
-            (Event){port_event_key(node->id, EVENT_STORED, input->number, 0), .pointer = packet});
-    else if (node->fifo_inputs)
+    if (G_UNLIKELY(node->fifo_inputs))
         join_line(shard, node, input, packet);
     else
         relay(shard, node, input, output, packet);
 }
 
+void switch_stored(Shard *shard, Node *node, Port *input, Packet *packet)
+{
+    take_on(shard, node, input, output_for(node, packet), packet);
+}
+
+G_GNUC_NO_INLINE static bool has_faster_branch(const Node *node, const Port *input,
+                                               const Packet *packet)
+{
+    unsigned output = 0;
+    while ((output = multicast_next_output(node, packet, output)))
+        if (node_port(node, output)->rate_rank > input->rate_rank)
+            return true;
+    return false;
+}
+
+void switch_arrival(Shard *shard, Node *node, Port *input, Packet *packet)
+{
+    Port *output = output_for(node, packet);
+    if (G_UNLIKELY(output ? output->rate_rank > input->rate_rank
+                          : has_faster_branch(node, input, packet)))
+        shard_schedule(
+            shard, shard->now + port_wire_time(input, packet->length),
+            (Event){port_event_key(node->id, EVENT_STORED, input->number, 0), .pointer = packet});
+    else
+        take_on(shard, node, input, output, packet);
+}
+
 /* The switch learns that a packet is bad only from its tail. If it has begun to send it by then, it
  * can but end it with EBP; if not, it throws it away. */
-G_GNUC_NO_INLINE void switch_bad_arrival(Shard *shard, Node *node, Port *input, Packet *packet)
+static void take_bad_packet(Shard *shard, Node *node, Port *input, Packet *packet)
 {
-    const Port *output = output_for(node, packet);
+    Port *output = output_for(node, packet);
     bool cuts_through = output && output->state == PORT_ACTIVE &&
                         output->rate_rank <= input->rate_rank && !output->waiting_vls &&
                         !input->lanes[packet->vl].input_backlog &&
                         output->free_at < shard->now + port_wire_time(input, packet->length);
     if (cuts_through) {
-        switch_stored(shard, node, input, packet);
+        take_on(shard, node, input, output, packet);
     } else {
-        port_release(shard, input, packet->vl, credit_blocks(packet->length));
+        let_go(shard, node, take_holding(packet));
         port_lose(shard, input, packet);
     }
+}
+
+G_GNUC_NO_INLINE void switch_doubtful_arrival(Shard *shard, Node *node, Port *input, Packet *packet)
+{
+    if (packet->flags & PACKET_DAMAGED && packet->annex->damage.ends_bad)
+        take_bad_packet(shard, node, input, packet);
+    else if (input->guards_input && !guard_lets_in(input, packet))
+        discard(shard, node, packet, input, RCV_CONSTRAINT_ERRORS);
+    else
+        switch_arrival(shard, node, input, packet);
 }
 
 void switch_sent(Shard *shard, Node *node, uint64_t note)
 {
     Holding holding = {note};
-    if (holding.input == 0)
-        return;
-    Port *input = node_port(node, holding.input);
-    port_release(shard, input, holding.vl, holding.blocks);
-    if (node->fifo_inputs && holding.vl != MANAGEMENT_VL)
+    if (let_go(shard, node, holding) && G_UNLIKELY(node->fifo_inputs) &&
+        holding.vl != MANAGEMENT_VL) {
+        Port *input = node_port(node, holding.input);
         advance_line(shard, node, input, &input->lanes[holding.vl]);
+    }
+}
+
+void switch_head_timeout(Shard *shard, Node *node, Port *output)
+{
+    unsigned vl;
+    for (Packet *packet; (packet = guard_take_expired(shard, output, &vl));) {
+        Holding holding = take_holding(packet);
+        pass_turn(node, output, vl, packet);
+        port_drop(shard, output, packet, XMIT_DISCARDS);
+        switch_sent(shard, node, holding.word);
+    }
+    switch_serve(shard, node, output);
 }
 
 unsigned switch_blocks_held_up(const Node *node, const Packet *packet)
 {
+    if (packet->flags & PACKET_SHARES_BUFFER) /* its copies would count it many times over */
+        return 0;
     if (!node->fifo_inputs)
         return credit_blocks(packet->length);
     const Credits *credits = &node_port(node, packet->input)->lanes[packet->vl].credits;

@@ -10,11 +10,21 @@
 
 #include "models/node/node.h"
 
+/* The buffer space that a packet holds until it has left. It is the note of an EVENT_SENT. */
+typedef union {
+    uint64_t word;
+    struct {
+        uint8_t input, vl, blocks;
+        uint32_t share; /* 0 unless it is a multicast copy */
+    };
+} Holding;
+
 /* Each handles the event of that name, for a packet that the port has taken in. */
 void switch_arrival(Shard *shard, Node *node, Port *input, Packet *packet);
-void switch_bad_arrival(Shard *shard, Node *node, Port *input, Packet *packet);
+void switch_doubtful_arrival(Shard *shard, Node *node, Port *input, Packet *packet);
 void switch_stored(Shard *shard, Node *node, Port *input, Packet *packet);
 void switch_sent(Shard *shard, Node *node, uint64_t note);
+void switch_head_timeout(Shard *shard, Node *node, Port *output);
 
 /* Starts the next packet on `output`, if one can go. */
 void switch_serve(Shard *shard, Node *node, Port *output);

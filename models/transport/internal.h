@@ -14,7 +14,7 @@ static inline void qp_address(QueuePair *qp, Packet *packet, Opcode opcode, uint
         .opcode = opcode,
         .dlid = qp->path.dlid,
         .slid = qp->path.slid,
-        .pkey = DEFAULT_PKEY,
+        .pkey = qp->pkey,
         .dest_qp = qp->peer_number,
         .psn = psn & PSN_MASK,
     };

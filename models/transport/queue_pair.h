@@ -79,6 +79,7 @@ struct QueuePair {
     Port *port;
     uint32_t number, peer_number;
     Path path;
+    uint16_t pkey; /* its port's own key for the partition */
     Requester requester;
     Responder responder;
 };

@@ -101,6 +101,7 @@ enum {
     PACKET_ACK_REQUEST = 1 << 1,
     PACKET_MAD = 1 << 2, /* the payload is `mad` */
     PACKET_DAMAGED = 1 << 3,
+    PACKET_SHARES_BUFFER = 1 << 4, /* with its multicast copies, in this switch */
     PACKET_HAS_ANNEX = PACKET_MAD | PACKET_DAMAGED,
 };
 
@@ -147,6 +148,7 @@ struct Packet {
         } reth;
         struct {
             uint32_t qkey, source_qp;
+            uint32_t share; /* not of the header: see node/multicast.h */
         } deth;
         struct {
             uint32_t syndrome, msn;

@@ -1,0 +1,114 @@
+#include "models/node/multicast.h"
+
+struct Multicast {
+    GArray *masks;       /* MASKS_PER_LID for each LID */
+    GArray *shares;      /* by share: how many hold it or, if it is free, the next free one */
+    uint32_t free_share; /* 0 stands for none */
+    GPtrArray *attached; /* by LID: a GPtrArray of queue pairs, or NULL */
+};
+
+static void free_attached(void *queue_pairs)
+{
+    if (queue_pairs)
+        g_ptr_array_unref(queue_pairs);
+}
+
+static Multicast *multicast_of(Node *node)
+{
+    if (!node->multicast) {
+        node->multicast = g_new(Multicast, 1);
+        *node->multicast = (Multicast){
+            .masks = g_array_new(FALSE, TRUE, MASKS_PER_LID * sizeof(uint16_t)),
+            .shares = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1),
+            .attached = g_ptr_array_new_with_free_func(free_attached),
+        };
+    }
+    return node->multicast;
+}
+
+void multicast_free(Multicast *multicast)
+{
+    g_array_unref(multicast->masks);
+    g_array_unref(multicast->shares);
+    g_ptr_array_unref(multicast->attached);
+    g_free(multicast);
+}
+
+uint16_t *multicast_masks(Node *node, unsigned lid)
+{
+    GArray *masks = multicast_of(node)->masks;
+    unsigned index = lid - FIRST_MULTICAST_LID;
+    g_assert(index < MULTICAST_TABLE_LIDS);
+    if (index >= masks->len)
+        g_array_set_size(masks, index + 1);
+    return (uint16_t *)masks->data + index * MASKS_PER_LID;
+}
+
+unsigned multicast_next_output(const Node *node, const Packet *packet, unsigned after)
+{
+    unsigned index = packet->dlid - FIRST_MULTICAST_LID;
+    if (!node->multicast || index >= node->multicast->masks->len)
+        return 0;
+    const uint16_t *masks = (const uint16_t *)node->multicast->masks->data + index * MASKS_PER_LID;
+    for (unsigned port = after + 1; port <= node->port_count; port++)
+        if (masks[port / MASK_PORTS] >> port % MASK_PORTS & 1 && port != packet->input)
+            return port;
+    return 0;
+}
+
+static uint32_t *share_at(const Node *node, uint32_t share)
+{
+    return &g_array_index(node->multicast->shares, uint32_t, share);
+}
+
+void multicast_open_share(Node *node, Packet *packet)
+{
+    Multicast *multicast = node->multicast;
+    uint32_t share = multicast->free_share;
+    if (share)
+        multicast->free_share = *share_at(node, share);
+    else
+        share = g_array_set_size(multicast->shares, multicast->shares->len + 1)->len - 1;
+    *share_at(node, share) = 1;
+    packet->deth.share = share;
+    packet->flags |= PACKET_SHARES_BUFFER;
+}
+
+Packet *multicast_copy(Node *node, const Packet *packet)
+{
+    Packet *copy = pool_take(&node->shard->pools[POOL_PACKETS]);
+    *copy = *packet;
+    if (packet->flags & PACKET_HAS_ANNEX) {
+        copy->annex = pool_take(&node->shard->pools[POOL_ANNEXES]);
+        *copy->annex = *packet->annex;
+    }
+    ++*share_at(node, packet->deth.share);
+    return copy;
+}
+
+bool multicast_leave_share(Node *node, uint32_t share)
+{
+    if (--*share_at(node, share) > 0)
+        return false;
+    *share_at(node, share) = node->multicast->free_share;
+    node->multicast->free_share = share;
+    return true;
+}
+
+void multicast_attach(Node *node, unsigned lid, QueuePair *qp)
+{
+    GPtrArray *attached = multicast_of(node)->attached;
+    unsigned index = lid - FIRST_MULTICAST_LID;
+    if (index >= attached->len)
+        g_ptr_array_set_size(attached, (int)index + 1);
+    if (!attached->pdata[index])
+        attached->pdata[index] = g_ptr_array_new();
+    g_ptr_array_add(attached->pdata[index], qp);
+}
+
+const GPtrArray *multicast_attached(const Node *node, unsigned lid)
+{
+    unsigned index = lid - FIRST_MULTICAST_LID;
+    const Multicast *multicast = node->multicast;
+    return multicast && index < multicast->attached->len ? multicast->attached->pdata[index] : NULL;
+}
