@@ -158,7 +158,7 @@ static void write_before(void *context, SimTime now)
 static void tap_cable(Capture *capture, Network *network, uint32_t cable)
 {
     for (int end = 0; end < 2; end++)
-        port_set_tap(network_port(network, capture->topology->cables[cable].ends[end]),
+        port_add_tap(network_port(network, capture->topology->cables[cable].ends[end]),
                      &capture->tap);
 }
 

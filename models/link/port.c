@@ -38,6 +38,7 @@ void port_init(Port *port, PortCold *cold, const LinkConfig *config)
 
 void port_clear(Port *port)
 {
+    g_clear_pointer(&port->cold->taps, g_slist_free);
     g_clear_pointer(&port->cold->pkeys, g_free);
     g_clear_pointer(&port->cold->head_watch, g_free);
     g_clear_pointer(&port->cold->noise, g_free);
@@ -113,9 +114,10 @@ void port_reset_credits(Port *port)
     port->ready_vls = 0;
 }
 
-void port_set_tap(Port *port, Tap *tap)
+void port_add_tap(Port *port, Tap *tap)
 {
-    port->cold->tap = tap;
+    if (!g_slist_find(port->cold->taps, tap))
+        port->cold->taps = g_slist_append(port->cold->taps, tap);
     port->diverted = true;
 }
 

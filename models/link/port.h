@@ -87,7 +87,7 @@ typedef struct {
     PacketQueue vl15_queue;
     uint8_t vl15_held; /* packets in the receive buffer */
     uint16_t shard, peer_shard;
-    Tap *tap;
+    GSList *taps;
 
     LinkConfig config; /* what this end supports */
     const LinkConfig *peer_config;
@@ -170,7 +170,8 @@ void port_reset_credits(Port *port);
 unsigned port_data_vls(const Port *port);
 /* NULL for none. */
 const FecCode *port_fec(const Port *port);
-void port_set_tap(Port *port, Tap *tap);
+/* Taps are called in the order in which they were added. Adding one again changes nothing. */
+void port_add_tap(Port *port, Tap *tap);
 
 static inline void port_arbitration_changed(Port *port)
 {

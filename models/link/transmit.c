@@ -44,8 +44,11 @@ G_GNUC_NO_INLINE static void divert_credits(Shard *shard, Port *port, unsigned v
     PortCold *cold = port->cold;
     const Credits *credits = &port->lanes[vl].credits;
     FlowControl contents = {vl, port->state == PORT_INIT, credits->fctbs, credits_limit(credits)};
-    if (cold->tap && cold->tap->flow_control)
-        cold->tap->flow_control(cold->tap, shard, port, start, contents);
+    for (const GSList *each = cold->taps; each; each = each->next) {
+        Tap *tap = each->data;
+        if (tap->flow_control)
+            tap->flow_control(tap, shard, port, start, contents);
+    }
     bool lost = cold->noise && spoil_flow_control(shard, port, vl, start);
     port_post(shard, port, arrival,
               credit_event(port, lost ? NOTE_SPOILED : NOTE_FCCL, vl, contents.fccl));
@@ -161,8 +164,10 @@ G_GNUC_NO_INLINE static void divert_packet(Shard *shard, Port *port, SimTime sta
         guard_note_departure(port, packet->vl, shard->now);
     if (cold->noise || cold->cut_at > start)
         spoil_packet(shard, port, packet, start);
-    if (cold->tap)
-        cold->tap->packet(cold->tap, shard, port, start, packet);
+    for (const GSList *each = cold->taps; each; each = each->next) {
+        Tap *tap = each->data;
+        tap->packet(tap, shard, port, start, packet);
+    }
     if (cold->peer_shard == cold->shard) {
         shard_send(shard, arrival, event);
         return;

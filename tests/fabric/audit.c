@@ -175,7 +175,7 @@ Audit *audit_new(const Simulation *simulation)
         .streams = g_hash_table_new_full(g_int64_hash, g_int64_equal, stream_free, NULL),
     };
     for (uint32_t end = 0; end < 2 * topology->cable_count; end++)
-        port_set_tap(fabric_port(simulation->fabric, topology->cables[end / 2].ends[end % 2]),
+        port_add_tap(fabric_port(simulation->fabric, topology->cables[end / 2].ends[end % 2]),
                      &audit->tap);
     return audit;
 }
