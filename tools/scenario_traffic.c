@@ -49,11 +49,18 @@ bool load_traffic(const Loader *loader, GError **error)
     const DocNode *list = doc_find(loader->root, "traffic");
     GArray *traffic = loader->scenario->traffic;
     g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
+    uint64_t connections = 0;
     for (unsigned i = 0; list && i < list->count; i++) {
         g_array_set_size(traffic, i + 1);
         if (!load_entry(loader, list->children[i], &g_array_index(traffic, Traffic, i), earlier,
                         error))
             return false;
+        connections += traffic_connections(&g_array_index(traffic, Traffic, i));
+        if (connections > MAX_CONNECTIONS)
+            return fail_in(error, list->children[i]->place,
+                           "this makes %" G_GUINT64_FORMAT
+                           " pairs of queue pairs, and the limit is %d; name fewer 'hosts'",
+                           connections, MAX_CONNECTIONS);
     }
     return true;
 }

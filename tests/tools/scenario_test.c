@@ -130,6 +130,7 @@ static const struct {
     {PAIR "sm:\n  routing: minhop\n  node: nobody", 4, "unknown node 'nobody'"},
     {PAIR "traffic:\n- from: h0\n  to: h1\n  start: 5", 5, "give a time, such as 100ns, 5us"},
     {PAIR "traffic:\n- from: h0\n  to: h2", 4, "unknown node 'h2'"},
+    {"topology: fat-tree:k=22\ntraffic: {pattern: all-to-all}", 2, "7083582 pairs of queue pairs"},
     {PAIR "traffic:\n- from: h0", 3, "needs 'to'"},
     {PAIR "traffic:\n- {from: h0, to: h1, retries: 8}", 3, "0 to 7"},
     {PAIR "traffic:\n- permutation", 3, "expected a flow"},
