@@ -2,11 +2,11 @@
  * the simulation starts, and no output replaces an earlier one until it has ended. */
 #include "tools/cmd_run.h"
 
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "sim/error.h"
 #include "tools/json_output.h"
+#include "tools/junit.h"
 #include "tools/progress_bar.h"
 #include "tools/results.h"
 #include "tools/summary.h"
@@ -16,7 +16,7 @@
 
 typedef struct {
     const char *scenario_path;
-    char *json_path, *pcap_path, *seed_text, *shards_text;
+    char *json_path, *junit_path, *pcap_path, *seed_text, *shards_text;
     GStrv assignments;
     gboolean quiet;
     int64_t seed, shards;
@@ -25,6 +25,7 @@ typedef struct {
 static void clear_options(Options *options)
 {
     g_free(options->json_path);
+    g_free(options->junit_path);
     g_free(options->pcap_path);
     g_free(options->seed_text);
     g_free(options->shards_text);
@@ -49,6 +50,8 @@ static bool parse_options(char ***argv, Options *options, GError **error)
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &options->json_path, "Write the results as JSON",
          "F"},
+        {"junit", 0, 0, G_OPTION_ARG_FILENAME, &options->junit_path,
+         "Write the checks as JUnit XML", "F"},
         {"pcap", 0, 0, G_OPTION_ARG_FILENAME, &options->pcap_path,
          "Write a capture that Wireshark reads", "F"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->assignments,
@@ -71,20 +74,6 @@ static bool parse_options(char ***argv, Options *options, GError **error)
            parse_number(&shards, options->shards_text, options, error);
 }
 
-/* Two names of one regular file, or one name of a file that is yet to be. */
-static bool same_file(const char *a, const char *b)
-{
-    GStatBuf first, second;
-    if (!a || !b || is_standard_output(a) || is_standard_output(b))
-        return false;
-    if (g_stat(a, &first) == 0 && g_stat(b, &second) == 0)
-        return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
-               first.st_ino == second.st_ino;
-    g_autofree char *full_a = g_canonicalize_filename(a, NULL);
-    g_autofree char *full_b = g_canonicalize_filename(b, NULL);
-    return g_str_equal(full_a, full_b);
-}
-
 static bool open_output(const Options *options, const Scenario *scenario, const char *path,
                         Output **output, GError **error)
 {
@@ -95,13 +84,11 @@ static bool open_output(const Options *options, const Scenario *scenario, const 
 
 static bool check_outputs(const Options *options, GError **error)
 {
-    if (is_standard_output(options->json_path) && is_standard_output(options->pcap_path))
-        return fail(error, COMMAND ": only one of --json and --pcap can go to standard output");
+    const char *const names[] = {"--json", "--junit", "--pcap", NULL};
+    const char *const paths[] = {options->json_path, options->junit_path, options->pcap_path};
     if (is_standard_output(options->pcap_path) && isatty(STDOUT_FILENO))
         return fail(error, COMMAND ": a capture is not text; send it to a file or a pipe");
-    if (same_file(options->json_path, options->pcap_path))
-        return fail(error, COMMAND ": --json and --pcap name the same file");
-    return true;
+    return outputs_differ(names, paths, error) || locate_error(error, COMMAND, 0);
 }
 
 static json_t *judged_results(const Scenario *scenario, const Simulation *simulation,
@@ -141,10 +128,18 @@ static void print_speed(const Simulation *simulation, gint64 elapsed_us)
             (double)elapsed_us / G_USEC_PER_SEC, hops, (double)hops / (double)MAX(elapsed_us, 1));
 }
 
+static bool write_checks(const Options *options, const Scenario *scenario, json_t *results,
+                         Output *junit, GError **error)
+{
+    json_auto_t *suites = json_pack("[{so so}]", "name", json_text(options->scenario_path),
+                                    "checks", run_checks(scenario, results));
+    return write_junit(suites, junit, error);
+}
+
 static ExitStatus report(const Options *options, const Scenario *scenario, json_t *results)
 {
     if (!options->quiet && !is_standard_output(options->json_path) &&
-        !is_standard_output(options->pcap_path)) {
+        !is_standard_output(options->junit_path) && !is_standard_output(options->pcap_path)) {
         print_summary(screen_of(stdout), results);
         fflush(stdout);
     }
@@ -156,8 +151,10 @@ static ExitStatus report(const Options *options, const Scenario *scenario, json_
 static ExitStatus run_scenario(const Options *options, const Scenario *scenario, GError **error)
 {
     g_autoptr(Output) json = NULL;
+    g_autoptr(Output) junit = NULL;
     g_autoptr(Output) pcap = NULL;
     if (!open_output(options, scenario, options->json_path, &json, error) ||
+        !open_output(options, scenario, options->junit_path, &junit, error) ||
         !open_output(options, scenario, options->pcap_path, &pcap, error))
         return EXIT_BAD_INPUT;
     gint64 started_us = g_get_monotonic_time();
@@ -167,7 +164,8 @@ static ExitStatus run_scenario(const Options *options, const Scenario *scenario,
     gint64 elapsed_us = g_get_monotonic_time() - started_us;
     json_auto_t *results = judged_results(scenario, simulation, json != NULL, error);
     if (!results || (pcap && !output_commit(pcap, error)) ||
-        (json && !write_json(results, json, error)))
+        (json && !write_json(results, json, error)) ||
+        (junit && !write_checks(options, scenario, results, junit, error)))
         return EXIT_BAD_INPUT;
     ExitStatus status = report(options, scenario, results);
     if (!options->quiet)

@@ -3,6 +3,7 @@
 
 #include "sim/error.h"
 #include "tools/cmd_keys.h"
+#include "tools/cmd_route.h"
 #include "tools/cmd_run.h"
 #include "tools/cmd_topo.h"
 #include "tools/cmd_wire.h"
@@ -15,6 +16,7 @@ static const struct {
 } commands[] = {
     {"run", cmd_run, "SCENARIO", "simulate a scenario and print a summary"},
     {"keys", cmd_keys, "", "list every key of a scenario"},
+    {"route", cmd_route, "TOPOLOGY", "compute or load forwarding tables, and judge them"},
     {"topo", cmd_topo, "TOPOLOGY", "summarise, check, convert or draw a topology"},
     {"wire", cmd_wire, "", "show a packet lane by lane and symbol by symbol"},
     {NULL},

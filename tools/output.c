@@ -82,3 +82,30 @@ void output_free(Output *output)
     g_free(output->draft);
     g_free(output);
 }
+
+bool same_file(const char *a, const char *b)
+{
+    GStatBuf first, second;
+    if (!a || !b || is_standard_output(a) || is_standard_output(b))
+        return false;
+    if (g_stat(a, &first) == 0 && g_stat(b, &second) == 0)
+        return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+               first.st_ino == second.st_ino;
+    g_autofree char *full_a = g_canonicalize_filename(a, NULL);
+    g_autofree char *full_b = g_canonicalize_filename(b, NULL);
+    return g_str_equal(full_a, full_b);
+}
+
+bool outputs_differ(const char *const *names, const char *const *paths, GError **error)
+{
+    for (size_t i = 0; names[i]; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (is_standard_output(paths[j]) && is_standard_output(paths[i]))
+                return fail(error, "only one of %s and %s can go to standard output", names[j],
+                            names[i]);
+            if (same_file(paths[j], paths[i]))
+                return fail(error, "%s and %s name the same file", names[j], names[i]);
+        }
+    }
+    return true;
+}

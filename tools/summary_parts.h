@@ -9,6 +9,7 @@ enum { MOST_LISTED = 10 };
 
 const char *text_at(const json_t *object, const char *key);
 json_int_t count_at(const json_t *object, const char *key);
+bool flag_at(const json_t *object, const char *key);
 char *time_at(const json_t *object, const char *key);
 char *rate_at(const json_t *object, const char *key);
 /* 1,234,567 */

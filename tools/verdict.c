@@ -1,6 +1,8 @@
 #include "tools/verdict.h"
 
+#include "tools/junit.h"
 #include "tools/scenario_keys.h"
+#include "tools/summary_parts.h"
 
 bool scenario_expects(const Scenario *scenario, const char *const *prefix)
 {
@@ -42,17 +44,17 @@ char *expectation_values(const json_t *row)
     return g_strdup_printf("%s against %s", value, against);
 }
 
-static void add_failed_expectations(const Scenario *scenario, json_t *results, GPtrArray *faults)
+static void check_expectations(const Scenario *scenario, json_t *results, json_t *checks)
 {
     for (unsigned i = 0; i < scenario->expectations->len; i++) {
         const Expectation *expectation = scenario->expectations->pdata[i];
         const json_t *row = json_array_get(json_object_get(results, "expect"), i);
-        if (json_is_true(json_object_get(row, "ok")))
-            continue;
+        bool ok = flag_at(row, "ok");
         g_autofree char *where = place_text(expectation->place);
         g_autofree char *values = expectation_values(row);
-        g_ptr_array_add(faults, g_strdup_printf("%s: expected %s, but saw %s", where,
-                                                expectation->text, values));
+        add_check(checks, expectation->text, ok,
+                  g_strdup_printf("%s: expected %s, %s saw %s", where, expectation->text,
+                                  ok ? "and" : "but", values));
     }
 }
 
@@ -71,22 +73,33 @@ static char *flow_fault(const Scenario *scenario, const Traffic *traffic, const 
                            failed ? "failed" : "cannot finish", failed ? error : cause);
 }
 
-GPtrArray *run_faults(const Scenario *scenario, json_t *results)
+json_t *run_checks(const Scenario *scenario, json_t *results)
 {
-    GPtrArray *faults = g_ptr_array_new_with_free_func(g_free);
+    json_t *checks = json_array();
     const char *cause =
         json_string_value(json_object_get(json_object_get(results, "end"), "cause"));
     bool deadlock = !json_is_null(json_object_get(results, "deadlock"));
-    if (deadlock && !scenario_expects(scenario, (const char *[]){"deadlock", NULL}))
-        g_ptr_array_add(faults, g_strdup_printf("deadlock: %s", cause));
+    if (!scenario_expects(scenario, (const char *[]){"deadlock", NULL}))
+        add_check(checks, "no deadlock", !deadlock,
+                  g_strdup_printf("deadlock: %s", deadlock ? cause : "none"));
     bool must_finish = !deadlock && scenario->until == SIM_NEVER;
     for (unsigned i = 0; i < scenario->traffic->len; i++) {
         const Traffic *traffic = &g_array_index(scenario->traffic, Traffic, i);
         const json_t *flow = json_object_get(json_object_get(results, "flows"), traffic->name);
         char *fault = flow_fault(scenario, traffic, flow, must_finish ? cause : NULL);
-        if (fault)
-            g_ptr_array_add(faults, fault);
+        g_autofree char *name = g_strconcat("flow ", traffic->name, NULL);
+        add_check(checks, name, !fault, fault ? fault : g_strdup(text_at(flow, "status")));
     }
-    add_failed_expectations(scenario, results, faults);
+    check_expectations(scenario, results, checks);
+    return checks;
+}
+
+GPtrArray *run_faults(const Scenario *scenario, json_t *results)
+{
+    json_auto_t *checks = run_checks(scenario, results);
+    GPtrArray *faults = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(checks); i++)
+        if (!flag_at(json_array_get(checks, i), "ok"))
+            g_ptr_array_add(faults, g_strdup(text_at(json_array_get(checks, i), "detail")));
     return faults;
 }

@@ -10,5 +10,8 @@ bool scenario_expects(const Scenario *scenario, const char *const *prefix);
 bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **error);
 /* The values that a row of `expect` compared: "94.2", or "94.2 against 97". */
 char *expectation_values(const json_t *row);
-/* One owned sentence for each reason to exit with 1. The results must hold `expect`. */
+/* Checks, as junit.h has them: on deadlock, each flow and each line. The results must hold
+ * `expect`. */
+json_t *run_checks(const Scenario *scenario, json_t *results);
+/* One owned sentence for each check that fails, and so for each reason to exit with 1. */
 GPtrArray *run_faults(const Scenario *scenario, json_t *results);

@@ -1,0 +1,17 @@
+/* Parts of `route`'s results in words, for its summary and its checks alike. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* 1,234 or 0.75 or yes, and "-" where there is no value. */
+char *figure_at(const json_t *object, const char *key);
+
+bool is_misdelivery(const json_t *fault);
+/* "leaf7 sends LID 36 (h15:1) to h14:1" */
+char *describe_fault(const json_t *fault);
+/* "switch leaf0 + cable leaf1:3 -- spine0:2" */
+char *describe_failure(const json_t *row);
+/* These take the results. */
+char *describe_engine(const json_t *results);
+char *describe_credit_loop(const json_t *results);
