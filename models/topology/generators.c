@@ -1,141 +1,70 @@
 #include "models/topology/generators.h"
 
-#include <inttypes.h>
 #include <string.h>
 
+#include "models/topology/builders.h"
 #include "models/topology/guids.h"
 #include "sim/error.h"
 #include "sim/params.h"
 
-typedef struct {
-    int64_t hosts, switches, leaves, spines, k;
-} Shape;
-
-static bool check_size(int64_t nodes, int64_t radix, GError **error)
-{
-    if (radix > TOPO_MAX_PORTS)
-        return fail(error, "a switch would need %" PRId64 " ports, and the most is %d", radix,
-                    TOPO_MAX_PORTS);
-    if (nodes > MAX_UNICAST_LID)
-        return fail(error, "the fabric needs %" PRId64 " LIDs, and a subnet has %d", nodes,
-                    MAX_UNICAST_LID);
-    return true;
-}
-
-/* Adds prefix0, prefix1, ... and returns the index of the first. */
-static uint32_t add_row(Topology *topology, NodeKind kind, const char *prefix, unsigned count,
-                        unsigned port_count)
-{
-    uint32_t first = topology->node_count;
-    for (unsigned i = 0; i < count; i++) {
-        g_autofree char *name = g_strdup_printf("%s%u", prefix, i);
-        topology_add_node(topology, kind, port_count, 0, name);
-    }
-    return first;
-}
-
-static void join(Topology *topology, uint32_t a, unsigned a_port, uint32_t b, unsigned b_port)
-{
-    topology_connect(topology, (PortRef){a, a_port}, (PortRef){b, b_port});
-}
-
-/* Adds the hosts and the row of switches that holds them, and returns the first switch. */
-static uint32_t add_edge(Topology *topology, const char *prefix, unsigned switches,
-                         unsigned hosts_each, unsigned up_ports)
-{
-    uint32_t host = add_row(topology, NODE_CA, "h", switches * hosts_each, 1);
-    uint32_t first = add_row(topology, NODE_SWITCH, prefix, switches, hosts_each + up_ports);
-    for (unsigned i = 0; i < switches; i++)
-        for (unsigned port = 1; port <= hosts_each; port++)
-            join(topology, host++, 1, first + i, port);
-    return first;
-}
-
-static bool build_pair(Topology *topology, const Shape *shape G_GNUC_UNUSED,
-                       GError **error G_GNUC_UNUSED)
-{
-    uint32_t host = add_row(topology, NODE_CA, "h", 2, 1);
-    join(topology, host, 1, host + 1, 1);
-    return true;
-}
-
-static bool build_star(Topology *topology, const Shape *shape, GError **error)
-{
-    if (!check_size(shape->hosts + 1, shape->hosts, error))
-        return false;
-    add_edge(topology, "sw", 1, shape->hosts, 0);
-    return true;
-}
-
-static bool build_ring(Topology *topology, const Shape *shape, GError **error)
-{
-    if (!check_size(shape->switches * (shape->hosts + 1), shape->hosts + 2, error))
-        return false;
-    uint32_t first = add_edge(topology, "sw", shape->switches, shape->hosts, 2);
-    for (unsigned i = 0; i < shape->switches; i++)
-        join(topology, first + i, shape->hosts + 1, first + (i + 1) % shape->switches,
-             shape->hosts + 2);
-    return true;
-}
-
-static bool build_leaf_spine(Topology *topology, const Shape *shape, GError **error)
-{
-    if (!check_size(shape->leaves * (shape->hosts + 1) + shape->spines,
-                    MAX(shape->hosts + shape->spines, shape->leaves), error))
-        return false;
-    uint32_t leaves = add_edge(topology, "leaf", shape->leaves, shape->hosts, shape->spines);
-    uint32_t spines = add_row(topology, NODE_SWITCH, "spine", shape->spines, shape->leaves);
-    for (unsigned leaf = 0; leaf < shape->leaves; leaf++)
-        for (unsigned spine = 0; spine < shape->spines; spine++)
-            join(topology, leaves + leaf, shape->hosts + 1 + spine, spines + spine, 1 + leaf);
-    return true;
-}
-
-/* k pods, each of k/2 leaves and k/2 spines. The nth spine of each pod reaches the nth group of
- * k/2 cores. */
-static bool build_fat_tree(Topology *topology, const Shape *shape, GError **error)
-{
-    int64_t k = shape->k;
-    int64_t half = k / 2;
-    if (k % 2)
-        return fail(error, "k must be even: half of a switch's ports lead down and half up");
-    if (!check_size(k * half * half + k * k + half * half, k, error))
-        return false;
-    uint32_t leaves = add_edge(topology, "leaf", k * half, half, half);
-    uint32_t spines = add_row(topology, NODE_SWITCH, "spine", k * half, k);
-    uint32_t cores = add_row(topology, NODE_SWITCH, "core", half * half, k);
-    for (unsigned i = 0; i < k * half; i++) {
-        unsigned pod = i / half;
-        unsigned place = i % half;
-        for (unsigned up = 0; up < half; up++) {
-            join(topology, leaves + i, half + 1 + up, spines + pod * half + up, 1 + place);
-            join(topology, spines + i, half + 1 + up, cores + place * half + up, 1 + pod);
-        }
-    }
-    return true;
-}
-
-/* The upper bound only keeps the arithmetic safe; check_size names the real limits. */
+/* The upper bound only keeps the arithmetic safe; the builders name the real limits. */
 #define KEY(field, fallback, min, help)                                                            \
     {                                                                                              \
-#field, PARAM_COUNT, offsetof(Shape, field), fallback, min, "1000000", NULL, help          \
+#field, PARAM_COUNT, offsetof(GeneratorKeys, field), fallback, min, "1000000", NULL, help  \
     }
+#define FACTORS(field, fallback, help)                                                             \
+    {                                                                                              \
+#field, PARAM_TEXT, offsetof(GeneratorKeys, field), fallback, NULL, NULL, NULL, help       \
+    }
+#define CABLES KEY(cables, "1", "1", "parallel cables wherever two switches are joined")
 
 static const Param star_keys[] = {KEY(hosts, "8", "1", "hosts on the switch")};
 static const Param ring_keys[] = {
     KEY(switches, "5", "2", "switches in the ring"),
     KEY(hosts, "1", "1", "hosts on each switch"),
+    CABLES,
+};
+static const Param grid_keys[] = {
+    FACTORS(dims, "4x4", "switches along each dimension"),
+    KEY(hosts, "1", "1", "hosts on each switch"),
+    CABLES,
 };
 static const Param leaf_spine_keys[] = {
     KEY(leaves, "4", "1", "leaf switches"),
-    KEY(spines, "2", "1", "spine switches, each cabled once to every leaf"),
+    KEY(spines, "2", "1", "spine switches, each joined to every leaf"),
     KEY(hosts, "4", "1", "hosts on each leaf"),
+    CABLES,
 };
-static const Param fat_tree_keys[] = {KEY(k, "4", "2", "ports on each switch")};
+static const Param fat_tree_keys[] = {
+    KEY(k, "4", "2", "ports on each switch"),
+    KEY(hosts, NULL, "1", "hosts on each leaf, if not k/2"),
+    KEY(pods, NULL, "1", "pods, if not as many as fill the cores"),
+    CABLES,
+};
+static const Param xgft_keys[] = {
+    FACTORS(down, "4x4x4", "children of a switch in each tier, from the leaves up"),
+    FACTORS(up, "2x2", "parents of a switch in each tier but the top"),
+    KEY(rails, "1", "1", "leaves that take hosts in turn"),
+    CABLES,
+};
+static const Param rail_keys[] = {
+    KEY(rails, "4", "1", "adapters in a server, and leaves in a group"),
+    KEY(servers, "4", "1", "servers in a group"),
+    KEY(groups, "2", "1", "groups of servers"),
+    KEY(spines, "4", "1", "spine switches, each joined to every leaf"),
+    CABLES,
+};
+static const Param dragonfly_keys[] = {
+    KEY(groups, "3", "2", "groups"),
+    KEY(leaves, "2", "1", "leaves in a group"),
+    KEY(spines, "2", "1", "spines in a group"),
+    KEY(hosts, "2", "1", "hosts on each leaf"),
+    KEY(global, NULL, "1", "cables between two groups, if not one for each spine"),
+};
 
 typedef struct {
     const char *name;
-    bool (*build)(Topology *topology, const Shape *shape, GError **error);
+    Builder *build;
     ParamGroup keys;
 } Generator;
 
@@ -143,8 +72,13 @@ static const Generator generators[] = {
     {"pair", build_pair, {NULL, 0}},
     {"star", build_star, {star_keys, G_N_ELEMENTS(star_keys)}},
     {"ring", build_ring, {ring_keys, G_N_ELEMENTS(ring_keys)}},
+    {"mesh", build_mesh, {grid_keys, G_N_ELEMENTS(grid_keys)}},
+    {"torus", build_torus, {grid_keys, G_N_ELEMENTS(grid_keys)}},
     {"leaf-spine", build_leaf_spine, {leaf_spine_keys, G_N_ELEMENTS(leaf_spine_keys)}},
     {"fat-tree", build_fat_tree, {fat_tree_keys, G_N_ELEMENTS(fat_tree_keys)}},
+    {"xgft", build_xgft, {xgft_keys, G_N_ELEMENTS(xgft_keys)}},
+    {"rail-optimised", build_rails, {rail_keys, G_N_ELEMENTS(rail_keys)}},
+    {"dragonfly+", build_dragonfly_plus, {dragonfly_keys, G_N_ELEMENTS(dragonfly_keys)}},
 };
 
 static char *generator_name(const char *spec)
@@ -179,8 +113,8 @@ char *suggest_generator(const char *spec)
     return g_strdup_printf("; a generator reads name:key=value, and the names are %s", list);
 }
 
-static bool set_key(const Generator *generator, char *setting, Shape *shape, ParamMask *given,
-                    GError **error)
+static bool set_key(const Generator *generator, char *setting, GeneratorKeys *keys,
+                    ParamMask *given, GError **error)
 {
     if (!generator->keys.count)
         return fail(error, "%s takes no keys", generator->name);
@@ -195,22 +129,31 @@ static bool set_key(const Generator *generator, char *setting, Shape *shape, Par
     if (*given & params_bit(&generator->keys, key->name))
         return fail(error, "%s is given twice", key->name);
     *given |= params_bit(&generator->keys, key->name);
-    return param_set(key, shape, g_strstrip(equals + 1), error);
+    return param_set(key, keys, g_strstrip(equals + 1), error);
+}
+
+static bool set_keys(const Generator *generator, const char *spec, GeneratorKeys *keys,
+                     GError **error)
+{
+    ParamMask given = 0;
+    const char *colon = strchr(spec, ':');
+    g_auto(GStrv) settings = g_strsplit(colon ? colon + 1 : "", ",", -1);
+    for (char **setting = settings; *setting; setting++)
+        if (*g_strstrip(*setting) && !set_key(generator, *setting, keys, &given, error))
+            return false;
+    return true;
 }
 
 Topology *topology_generate(const char *spec, GError **error)
 {
     const Generator *generator = find_generator(spec);
-    Shape shape = {0};
-    ParamMask given = 0;
-    params_init(&generator->keys, &shape);
-    const char *colon = strchr(spec, ':');
-    g_auto(GStrv) settings = g_strsplit(colon ? colon + 1 : "", ",", -1);
-    for (char **setting = settings; *setting; setting++)
-        if (*g_strstrip(*setting) && !set_key(generator, *setting, &shape, &given, error))
-            return NULL;
+    GeneratorKeys keys = {0};
+    params_init(&generator->keys, &keys);
     g_autoptr(Topology) topology = topology_new();
-    if (!generator->build(topology, &shape, error))
+    bool is_built =
+        set_keys(generator, spec, &keys, error) && generator->build(topology, &keys, error);
+    params_clear(&generator->keys, &keys);
+    if (!is_built)
         return NULL;
     topology_assign_guids(topology);
     return g_steal_pointer(&topology);

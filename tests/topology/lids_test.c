@@ -36,3 +36,30 @@ TEST(a_subnet_holds_49151_lids_and_no_more)
     topology_add_node(topology, NODE_SWITCH, 1, 1 << 20, "sw");
     ck_assert(!topology_assign_lids(topology, NULL));
 }
+
+TEST(an_lmc_gives_adapters_aligned_runs_and_switches_one_lid)
+{
+    static const struct {
+        uint16_t had, gets;
+    } hosts[] = {{0, 4}, {8, 8}, {8, 12}, {21, 20}, {0xBFFC, 0xBFFC}};
+    g_autoptr(Topology) topology = load_spec("star:hosts=5", NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(hosts); i++)
+        topology->nodes[i].ports[1].lid = hosts[i].had;
+    TopoPort *own = &topology->nodes[5].ports[0];
+    own->lid = 18;
+    ck_assert(topology_assign_lid_ranges(topology, 2, NULL));
+    for (unsigned i = 0; i < G_N_ELEMENTS(hosts); i++) {
+        ck_assert_uint_eq(topology->nodes[i].ports[1].lid, hosts[i].gets);
+        ck_assert_uint_eq(topology->nodes[i].ports[1].lmc, 2);
+    }
+    ck_assert_uint_eq(own->lid, 18);
+    ck_assert_uint_eq(own->lmc, 0);
+}
+
+TEST(an_lmc_that_needs_too_many_lids_is_refused)
+{
+    g_autoptr(Topology) topology = load_spec("leaf-spine:leaves=4,spines=1,hosts=96", NULL);
+    g_autoptr(GError) error = NULL;
+    ck_assert(!topology_assign_lid_ranges(topology, 7, &error));
+    assert_contains(error->message, "with LMC 7 the fabric needs 49157 LIDs");
+}
