@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "models/routing/siblings.h"
+
 /* All that it takes to send routes through an exit, in one place. */
 struct Outlet {
     uint16_t *inflow; /* that of the switch at the far end */
@@ -59,10 +61,19 @@ static bool has_consecutive_lids(const GraphSwitch *sw)
     return true;
 }
 
+static bool next_round(Balancer *balancer)
+{
+    const SwitchGraph *graph = balancer->paths->graph;
+    balancer->started = 0;
+    for (uint32_t exit = 0; exit < graph->exit_count; exit++)
+        balancer->outlets[exit].load = 0;
+    return ++balancer->lid_offset < graph->lids_per_endpoint;
+}
+
 bool balancer_next_batch(Balancer *balancer)
 {
     const SwitchGraph *graph = balancer->paths->graph;
-    if (balancer->started == graph->switch_count)
+    if (balancer->started == graph->switch_count && !next_round(balancer))
         return false;
     const uint32_t *targets = &balancer->order[balancer->started];
     unsigned count = 0, columns = 0;
@@ -72,7 +83,7 @@ bool balancer_next_batch(Balancer *balancer)
         if (columns + target->endpoint_count > BATCH_COLUMNS)
             break;
         for (uint32_t i = 0; i < target->endpoint_count; i++)
-            balancer->lids[columns++] = target->endpoints[i].lid;
+            balancer->lids[columns++] = target->endpoints[i].lid + balancer->lid_offset;
         if (target->endpoint_count)
             balancer->with_endpoints |= target_bit(count);
         if (has_consecutive_lids(target))
@@ -155,6 +166,32 @@ static Outlet *least_loaded_to_pinned(const Balancer *balancer, Outlet *const *o
     return best;
 }
 
+/* For a port's later LIDs: what its pin asks comes first, then a way of its own, then the load. */
+static Outlet *least_shared(const Balancer *balancer, uint32_t at, const Choices *choices,
+                            unsigned column)
+{
+    const SwitchGraph *graph = balancer->paths->graph;
+    const SwitchExit *own = &graph->exits[graph->switches[at].first_exit];
+    uint8_t pin = balancer->pins[at][column];
+    Siblings siblings;
+    siblings_count(&siblings, graph, balancer->routes, at, balancer->lids[column],
+                   balancer->lid_offset);
+    Outlet *best = *choices->first;
+    uint64_t least = UINT64_MAX;
+    for (Outlet **outlet = choices->first; outlet < choices->end; outlet++) {
+        const SwitchExit *exit = &graph->exits[*outlet - balancer->outlets];
+        uint64_t astray = pin == PIN_FOLLOW ? !balancer->pins[exit->peer][column]
+                                            : pin != PIN_NONE && exit->peer != own[pin - 1].peer;
+        uint64_t cost =
+            astray << 48 | (uint64_t)siblings.sharing[exit->port] << 32 | (*outlet)->load;
+        if (cost < least) {
+            least = cost;
+            best = *outlet;
+        }
+    }
+    return best;
+}
+
 /* Skips, a word at a time, the columns in which no route comes through a switch. */
 static inline unsigned next_inflow(const uint16_t *inflow, unsigned column, unsigned end)
 {
@@ -184,12 +221,14 @@ static void balance(Balancer *balancer, uint32_t at, unsigned first, unsigned en
     Outlet *allowed[TOPO_MAX_PORTS];
     Choices choices = {allowed, list_outlets(balancer, at, first, allowed), allowed, 0};
     g_assert(choices.end > choices.first);
-    Outlet *outlets = &balancer->outlets[graph->trunks[sw->first_trunk].first_exit];
+    Outlet *outlets = &balancer->outlets[sw->first_exit];
     const uint8_t *pins = balancer->pins[at];
     uint8_t *table = balancer->routes->tables[sw->node];
     while (column < end_column) {
         Outlet *outlet;
-        if (pins[column] == PIN_NONE)
+        if (balancer->lid_offset)
+            outlet = least_shared(balancer, at, &choices, column);
+        else if (pins[column] == PIN_NONE)
             outlet = least_loaded(&choices, own);
         else if (pins[column] == PIN_FOLLOW)
             outlet = least_loaded_to_pinned(balancer, allowed, choices.end, column);
@@ -227,7 +266,7 @@ static void write_idle_entries(Balancer *balancer, const PathStep *step)
         uint8_t port = graph->exits[graph->trunks[trunk].first_exit].port;
         TargetSet served = left & paths->leads_to[trunk];
         left &= ~served;
-        for (TargetSet set = served; set;)
+        for (TargetSet set = balancer->lid_offset ? 0 : served; set;)
             table[balancer->switch_lids[take_target(&set)]] = port;
         for (TargetSet set = sw->endpoint_count ? 0 : served & balancer->with_endpoints; set;)
             write_all_endpoints(balancer, table, take_target(&set), port);
@@ -253,7 +292,7 @@ static void write_own_lids(Balancer *balancer, unsigned target)
     uint8_t *table = balancer->routes->tables[sw->node];
     table[sw->lid] = 0;
     for (uint32_t i = 0; i < sw->endpoint_count; i++)
-        table[sw->endpoints[i].lid] = sw->endpoints[i].port;
+        table[sw->endpoints[i].lid + balancer->lid_offset] = sw->endpoints[i].port;
 }
 
 void balancer_write_batch(Balancer *balancer)

@@ -7,6 +7,9 @@
  *         balancer_write_batch(balancer);
  *     }
  *
+ * With an LMC, all targets come round once for each LID of a port. Each round is balanced by
+ * itself, and keeps off the ways that the port's earlier LIDs take (see siblings.h).
+ *
  * Within a batch, the targets' endpoints are the columns of small matrices that stay in cache. */
 #pragma once
 
@@ -26,7 +29,8 @@ typedef struct {
     Paths *paths;
     Routes *routes;
     const uint32_t *order;
-    uint32_t started; /* how many of `order` have been targets */
+    uint32_t started;    /* how many of `order` have been targets in this round */
+    unsigned lid_offset; /* of this round */
     TargetSet with_endpoints, with_consecutive_lids;
     unsigned first_column[MAX_TARGETS + 1];
     uint16_t lids[BATCH_COLUMNS], switch_lids[MAX_TARGETS];
@@ -44,9 +48,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Balancer, balancer_free)
 bool balancer_next_batch(Balancer *balancer);
 void balancer_write_batch(Balancer *balancer);
 
+static inline bool balancer_starts_round(const Balancer *balancer)
+{
+    return balancer->paths->targets == balancer->order;
+}
+
 /* The pin for a trunk that leaves the switch `at`. */
 static inline uint8_t balancer_pin(const SwitchGraph *graph, uint32_t at, uint32_t trunk)
 {
-    const Trunk *first = &graph->trunks[graph->switches[at].first_trunk];
-    return graph->trunks[trunk].first_exit - first->first_exit + 1;
+    return graph->trunks[trunk].first_exit - graph->switches[at].first_exit + 1;
 }

@@ -7,4 +7,5 @@
 typedef bool RoutingEngine(const SwitchGraph *graph, const RoutingRequest *request, Routes *routes,
                            GError **error);
 
-RoutingEngine route_minhop, route_ftree;
+RoutingEngine route_minhop, route_updn, route_dnup, route_ftree, route_sssp, route_dfsssp,
+    route_dor;

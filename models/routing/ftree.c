@@ -3,6 +3,8 @@
  * to it, so a downward cable serves as few hosts as it can. On a full tree this is
  * destination-mod-k routing, under which no two flows of a shift share a cable. The balancer fills
  * in the rest. */
+#include <string.h>
+
 #include "models/routing/balancer.h"
 #include "models/routing/engines.h"
 #include "models/routing/tree.h"
@@ -116,12 +118,13 @@ static uint64_t crowding(const Stems *stems, uint32_t up_trunk)
     return per_cable << 48 | above << 32 | stems->tree->turn_load[trunk->peer];
 }
 
-/* Takes a stem one switch higher, or returns TOPO_NONE at the top. */
-static uint32_t climb(Stems *stems, uint32_t at, unsigned target, unsigned column)
+/* Takes a stem one switch higher, or returns TOPO_NONE at the top. The stems of a port's later LIDs
+ * are shifted sideways, by one digit of `shift` at each level, which keeps their balance. */
+static uint32_t climb(Stems *stems, uint32_t at, unsigned target, unsigned column, unsigned *shift)
 {
     const SwitchGraph *graph = stems->tree->graph;
     const TargetSet *leads_to = stems->balancer->paths->leads_to;
-    uint32_t best = TOPO_NONE;
+    uint32_t ways[TOPO_MAX_PORTS], count = 0, best = 0;
     uint64_t least = UINT64_MAX;
     for (EACH_TRUNK(trunk, graph, at)) {
         if (!tree_goes_up(stems->tree, trunk) ||
@@ -130,15 +133,17 @@ static uint32_t climb(Stems *stems, uint32_t at, unsigned target, unsigned colum
         uint64_t crowd = crowding(stems, trunk);
         if (crowd < least) {
             least = crowd;
-            best = trunk;
+            best = count;
         }
+        ways[count++] = trunk;
     }
-    if (best == TOPO_NONE)
+    if (!count)
         return TOPO_NONE;
-    uint32_t above = graph->trunks[best].peer;
-    stems->trunk_stems[best]++;
-    stems->switch_stems[above]++;
-    stems->balancer->pins[above][column] = pin_for_way_back(graph, best);
+    stems->trunk_stems[ways[best]]++;
+    stems->switch_stems[graph->trunks[ways[best]].peer]++;
+    uint32_t way = ways[(best + *shift) % count], above = graph->trunks[way].peer;
+    *shift /= count;
+    stems->balancer->pins[above][column] = pin_for_way_back(graph, way);
     return above;
 }
 
@@ -175,21 +180,22 @@ static void grow_stems(Stems *stems, unsigned target)
         if (!sw->endpoints[i].is_host)
             continue;
         unsigned column = stems->balancer->first_column[target] + i;
-        for (uint32_t at = leaf; (at = climb(stems, at, target, column)) != TOPO_NONE;)
+        unsigned shift = stems->balancer->lid_offset;
+        for (uint32_t at = leaf; (at = climb(stems, at, target, column, &shift)) != TOPO_NONE;)
             pin_all_under(stems, at, target, column);
     }
 }
 
-bool route_ftree(const SwitchGraph *graph, const RoutingRequest *request G_GNUC_UNUSED,
-                 Routes *routes, GError **error)
+bool route_ftree(const SwitchGraph *graph, const RoutingRequest *request, Routes *routes,
+                 GError **error)
 {
-    g_autoptr(Tree) tree = tree_new(graph, error);
+    g_autoptr(Tree) tree = tree_new(graph, request, error);
     if (!tree)
         return false;
     g_autofree Child *children = g_new0(Child, graph->trunk_count / 2);
     g_autofree uint32_t *first_child = g_new0(uint32_t, graph->switch_count + 1);
-    g_autofree uint32_t *trunk_stems = g_new0(uint32_t, graph->trunk_count);
-    g_autofree uint32_t *switch_stems = g_new0(uint32_t, graph->switch_count);
+    g_autofree uint32_t *trunk_stems = g_new(uint32_t, graph->trunk_count + 1);
+    g_autofree uint32_t *switch_stems = g_new(uint32_t, graph->switch_count);
     g_autofree uint32_t *queue = g_new(uint32_t, graph->switch_count);
     Stems stems = {
         .tree = tree,
@@ -205,6 +211,10 @@ bool route_ftree(const SwitchGraph *graph, const RoutingRequest *request G_GNUC_
     g_qsort_with_data(order, (int)graph->switch_count, sizeof *order, compare_pivot_shares, tree);
     g_autoptr(Balancer) balancer = stems.balancer = balancer_new(graph, order, routes);
     while (balancer_next_batch(balancer)) {
+        if (balancer_starts_round(balancer)) {
+            memset(trunk_stems, 0, graph->trunk_count * sizeof *trunk_stems);
+            memset(switch_stems, 0, graph->switch_count * sizeof *switch_stems);
+        }
         tree_extend_paths(tree, balancer->paths);
         for (unsigned target = 0; target < balancer->paths->target_count; target++)
             grow_stems(&stems, target);

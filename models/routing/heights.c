@@ -70,11 +70,8 @@ static Height *measure_heights(const SwitchGraph *graph)
 
 bool fail_not_a_tree(GError **error, const SwitchGraph *graph, uint32_t at, const char *cause)
 {
-    const TopoNode *node = &graph->topology->nodes[graph->switches[at].node];
-    return fail(error,
-                "ftree needs a fat tree, but switch '%s' (0x%016" G_GINT64_MODIFIER "x) %s; "
-                "minhop serves any fabric",
-                node->description, node->guid, cause);
+    g_autofree char *name = describe_switch(graph, at);
+    return fail(error, "ftree needs a fat tree, but %s %s; updn serves any fabric", name, cause);
 }
 
 /* A worn tree has a few level trunks by chance, and any order of their ends serves. */

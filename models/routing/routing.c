@@ -10,7 +10,12 @@
 
 #define ENGINES(ROW)                                                                               \
     ROW("minhop", route_minhop)                                                                    \
-    ROW("ftree", route_ftree)
+    ROW("ftree", route_ftree)                                                                      \
+    ROW("updn", route_updn)                                                                        \
+    ROW("dnup", route_dnup)                                                                        \
+    ROW("sssp", route_sssp)                                                                        \
+    ROW("dfsssp", route_dfsssp)                                                                    \
+    ROW("dor", route_dor)
 
 #define NAME(name, function) name,
 #define FUNCTION(name, function) function,
@@ -90,8 +95,10 @@ static Routes *run_engine(int engine, const SwitchGraph *graph, const RoutingReq
 {
     g_autoptr(Routes) routes = routes_new(graph->topology, topology_top_lid(graph->topology));
     routes->engine = routing_engine_names[engine];
-    if (!engines[engine](graph, request, routes, error))
+    if (graph->switch_count && !engines[engine](graph, request, routes, error))
         return NULL;
+    if (routes->vl_count == 1)
+        free_by_node(g_steal_pointer(&routes->layers), routes->node_count);
     /* Ports that have no LID were routed as LID 0, which is no address. */
     for (uint32_t i = 0; i < graph->switch_count; i++)
         routes->tables[graph->switches[i].node][0] = NO_ROUTE;

@@ -1,5 +1,6 @@
 #include "models/routing/switch_graph.h"
 
+#include "models/topology/lids.h"
 #include "sim/random.h"
 
 /* How many cables away a shape looks: enough to tell apart the switches of a five-level tree. */
@@ -88,6 +89,7 @@ static void add_endpoints(SwitchGraph *graph, GraphSwitch *sw)
         bool is_host = !node_is_aggregation_node(&topology->nodes[port->peer.node]);
         graph->endpoints[graph->endpoint_count++] =
             (Endpoint){topology_port(topology, port->peer)->lid, number, is_host};
+        graph->lids_per_endpoint = port_lid_count(topology_port(topology, port->peer));
         sw->endpoint_count++;
         sw->host_count += is_host;
     }
@@ -114,6 +116,7 @@ static void add_trunks(SwitchGraph *graph, uint32_t *numbers, GraphSwitch *sw)
     const TopoNode *node = &graph->topology->nodes[sw->node];
     bool taken[UINT8_MAX + 1] = {false};
     sw->first_trunk = graph->trunk_count;
+    sw->first_exit = graph->exit_count;
     for (unsigned number = 1; number <= node->port_count; number++) {
         const TopoPort *port = &node->ports[number];
         if (taken[number] || !leads_to_switch(graph->topology, port) || port->peer.node == sw->node)
@@ -122,6 +125,10 @@ static void add_trunks(SwitchGraph *graph, uint32_t *numbers, GraphSwitch *sw)
         add_trunk(graph, node, number, peer, taken);
     }
     sw->end_trunk = graph->trunk_count;
+    sw->exit_count = graph->exit_count - sw->first_exit;
+    sw->exit_of_port = g_new0(uint8_t, node->port_count + 1);
+    for (uint32_t i = 0; i < sw->exit_count; i++)
+        sw->exit_of_port[graph->exits[sw->first_exit + i].port] = i;
 }
 
 static void pair_trunks(SwitchGraph *graph)
@@ -145,6 +152,7 @@ SwitchGraph *switch_graph_new(const Topology *topology)
         .trunks = g_new(Trunk, 2 * topology->cable_count),
         .exits = g_new(SwitchExit, 2 * topology->cable_count),
         .endpoints = g_new(Endpoint, topology->cable_count + 1),
+        .lids_per_endpoint = 1,
     };
     g_autofree uint32_t *numbers = g_new(uint32_t, topology->node_count);
     for (uint32_t node = 0; node < topology->node_count; node++)
@@ -167,9 +175,30 @@ void switch_graph_free(SwitchGraph *graph)
 {
     if (!graph)
         return;
+    for (uint32_t at = 0; at < graph->switch_count; at++)
+        g_free(graph->switches[at].exit_of_port);
     g_free(graph->switches);
     g_free(graph->trunks);
     g_free(graph->exits);
     g_free(graph->endpoints);
     g_free(graph);
+}
+
+uint32_t *switches_with_hosts_first(const SwitchGraph *graph)
+{
+    uint32_t *order = g_new(uint32_t, graph->switch_count), count = 0;
+    for (uint32_t at = 0; at < graph->switch_count; at++)
+        if (graph->switches[at].host_count)
+            order[count++] = at;
+    for (uint32_t at = 0; at < graph->switch_count; at++)
+        if (!graph->switches[at].host_count)
+            order[count++] = at;
+    return order;
+}
+
+char *describe_switch(const SwitchGraph *graph, uint32_t at)
+{
+    const TopoNode *node = &graph->topology->nodes[graph->switches[at].node];
+    return g_strdup_printf("switch '%s' (0x%016" G_GINT64_MODIFIER "x)", node->description,
+                           node->guid);
 }

@@ -2,6 +2,7 @@
 
 #include "models/routing/crown.h"
 #include "models/routing/heights.h"
+#include "models/routing/ranks.h"
 
 static const TargetSet downward[SLOPE_COUNT] = {
     [SLOPE_DOWN] = ALL_TARGETS,
@@ -85,9 +86,18 @@ static bool plan_turns(Tree *tree, GError **error)
     return true;
 }
 
-Tree *tree_new(const SwitchGraph *graph, GError **error)
+static bool *find_trunks_towards_roots(const SwitchGraph *graph, const RoutingRequest *request,
+                                       GError **error)
 {
-    g_autofree bool *goes_up = find_upward_trunks(graph, error);
+    g_autofree Rank *ranks = rank_from_roots(graph, request, "ftree", error);
+    return ranks ? upward_by_rank(graph, ranks) : NULL;
+}
+
+Tree *tree_new(const SwitchGraph *graph, const RoutingRequest *request, GError **error)
+{
+    g_autofree bool *goes_up = request->root_count
+                                   ? find_trunks_towards_roots(graph, request, error)
+                                   : find_upward_trunks(graph, error);
     if (!goes_up)
         return NULL;
     g_autoptr(Tree) tree = g_new(Tree, 1);

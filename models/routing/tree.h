@@ -1,4 +1,5 @@
-/* Reads a switch graph as a fat tree: which way is up on each trunk, with no list of roots.
+/* Reads a switch graph as a fat tree: which way is up on each trunk, with or without a list of
+ * roots.
  *
  * Paths that go up and then down cannot form a credit loop. Some pairs have no such path, such as
  * adapters on two spines. They go down, turn and go up again, but only inside the pivot's crown:
@@ -7,6 +8,7 @@
 #pragma once
 
 #include "models/routing/paths.h"
+#include "models/routing/routing.h"
 
 typedef enum {
     SLOPE_UP,
@@ -25,7 +27,7 @@ typedef struct {
 } Tree;
 
 /* Fails, and names a switch, where the graph is no tree. */
-Tree *tree_new(const SwitchGraph *graph, GError **error);
+Tree *tree_new(const SwitchGraph *graph, const RoutingRequest *request, GError **error);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 

@@ -125,6 +125,14 @@ Topology *disturb_fabric(const Topology *topology, Damage damage, Random *random
     return with_lids(copy);
 }
 
+Routes *serve_fabric(RoutingRequest request, Topology *topology)
+{
+    g_autoptr(GError) error = NULL;
+    Routes *routes = routes_serve(&request, topology, &error);
+    assert_no_error(error);
+    return routes;
+}
+
 Routes *route_fabric(int engine, const Topology *topology)
 {
     g_autoptr(GError) error = NULL;
@@ -139,11 +147,25 @@ Verdict *judge_engine(int engine, const Topology *topology)
     return routes_judge(routes, topology);
 }
 
+void assert_sound(const Topology *topology, const Routes *routes)
+{
+    g_autoptr(Verdict) verdict = routes_judge(routes, topology);
+    g_autoptr(Verdict) shortest = judge_engine(MINHOP, topology);
+    ck_assert_uint_eq(verdict->unreachable, shortest->unreachable);
+    ck_assert_uint_eq(verdict->misdelivered, 0);
+    ck_assert_uint_eq(verdict->credit_loop->len, 0);
+}
+
+static bool holds_lid(const TopoPort *port, uint16_t lid)
+{
+    return port->lid >> port->lmc == lid >> port->lmc;
+}
+
 GArray *trace_route(const Topology *topology, const Routes *routes, uint32_t node, uint16_t lid)
 {
     GArray *route = g_array_new(false, false, sizeof(PortRef));
     PortRef at = {node, 0};
-    while (topology_port(topology, at)->lid != lid) {
+    while (!holds_lid(topology_port(topology, at), lid)) {
         PortRef out = {at.node, routes->tables[at.node] ? routes->tables[at.node][lid] : NO_ROUTE};
         if (out.port == NO_ROUTE || !port_is_cabled(topology_port(topology, out)) ||
             route->len > topology->node_count)

@@ -4,7 +4,7 @@
 #include "models/routing/verdict.h"
 #include "sim/random.h"
 
-enum { MINHOP, FTREE, ENGINE_COUNT };
+enum { MINHOP, FTREE, UPDN, DNUP, SSSP, DFSSSP, DOR, ENGINE_COUNT };
 
 /* Both give LIDs. The second takes cables as `a:1 -- b:2;`. Names that begin with h are hosts. */
 Topology *load_fabric(const char *spec);
@@ -21,8 +21,13 @@ typedef struct {
 /* A copy with its nodes in a random order, and with the damage done. */
 Topology *disturb_fabric(const Topology *topology, Damage damage, Random *random);
 
+/* Both must succeed. */
+Routes *serve_fabric(RoutingRequest request, Topology *topology);
 Routes *route_fabric(int engine, const Topology *topology);
 Verdict *judge_engine(int engine, const Topology *topology);
+
+/* Every pair that cables connect is delivered, and no VL has a credit loop. */
+void assert_sound(const Topology *topology, const Routes *routes);
 
 /* The ports by which a packet leaves switches, from `node` until it is delivered to `lid`. Fails
  * the test if it is not. */

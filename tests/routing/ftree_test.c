@@ -17,6 +17,7 @@ static const struct {
     {"leaf-spine:leaves=70,spines=2,hosts=2", 69 * 2},
     {"leaf-spine:leaves=4,spines=4,hosts=2", 6},
     {"leaf-spine:leaves=5,spines=4,hosts=3", 12},
+    {"xgft:down=2x3x2x3,up=2x3x2", 36 - 2},
 };
 
 TEST_ROWS(no_shift_of_a_full_tree_shares_a_cable, 2 * G_N_ELEMENTS(full_trees))
@@ -34,6 +35,21 @@ TEST_ROWS(a_full_tree_has_the_least_possible_load, G_N_ELEMENTS(full_trees))
     g_autoptr(Topology) topology = load_fabric(full_trees[_i].spec);
     g_autoptr(Verdict) verdict = judge_engine(FTREE, topology);
     ck_assert_uint_eq(verdict->max_link_load, full_trees[_i].load);
+}
+
+static const char *const doubled_trees[] = {
+    "leaf-spine:leaves=4,spines=2,hosts=4,cables=2",
+    "leaf-spine:leaves=5,spines=3,hosts=9,cables=3",
+    "fat-tree:k=8,cables=2",
+    "fat-tree:k=12,cables=2",
+    "fat-tree:k=12,cables=3,pods=3",
+};
+
+TEST_ROWS(no_shift_shares_one_of_parallel_cables, G_N_ELEMENTS(doubled_trees))
+{
+    g_autoptr(Topology) topology = load_fabric(doubled_trees[_i]);
+    g_autoptr(Routes) routes = route_fabric(FTREE, topology);
+    ck_assert_uint_eq(worst_shift(topology, routes), 1);
 }
 
 TEST(shifts_share_cables_only_as_far_as_a_tree_is_oversubscribed)
@@ -74,15 +90,6 @@ static const Damage damages[] = {
     {.lose_cable = 3, .lose_host = 70, .gain_host = 15},
     {.lose_cable = 3, .gain_host = 5, .gain_cable = 3, .aggregation_nodes = true},
 };
-
-static void assert_sound(const Topology *topology, const Routes *routes)
-{
-    g_autoptr(Verdict) verdict = routes_judge(routes, topology);
-    g_autoptr(Verdict) shortest = judge_engine(MINHOP, topology);
-    ck_assert_uint_eq(verdict->unreachable, shortest->unreachable);
-    ck_assert_uint_eq(verdict->misdelivered, 0);
-    ck_assert_uint_eq(verdict->credit_loop->len, 0);
-}
 
 TEST_ROWS(a_worn_tree_is_served_with_no_credit_loop, G_N_ELEMENTS(trees) * G_N_ELEMENTS(damages))
 {
@@ -157,4 +164,23 @@ TEST_WITH(directors_are_served_with_and_without_aggregation_nodes,
     g_autoptr(Topology) topology = disturb_fabric(plain, damages[0], &random);
     g_autoptr(Routes) routes = route_fabric(FTREE, topology);
     assert_sound(topology, routes);
+}
+
+TEST(given_roots_settle_which_way_is_up)
+{
+    g_autoptr(Topology) topology = load_fabric("ring:switches=5");
+    uint64_t root = topology->nodes[node_called(topology, "sw0")].guid;
+    g_autoptr(Routes) routes =
+        serve_fabric((RoutingRequest){{1, {FTREE}}, .roots = &root, .root_count = 1}, topology);
+    assert_sound(topology, routes);
+}
+
+TEST_ROWS(every_lid_of_a_port_keeps_shifts_apart, 8)
+{
+    g_autoptr(Topology) topology = load_fabric("fat-tree:k=6");
+    g_autoptr(Routes) routes = serve_fabric((RoutingRequest){{1, {FTREE}}, .lmc = 3}, topology);
+    for (uint32_t node = 0; node < topology->node_count; node++)
+        if (topology->nodes[node].kind == NODE_CA)
+            topology->nodes[node].ports[1].lid += _i;
+    ck_assert_uint_eq(worst_shift(topology, routes), 1);
 }

@@ -38,13 +38,13 @@ static uint32_t *find_distances(const Topology *topology, uint32_t origin)
     return distances;
 }
 
-TEST_ROWS(every_route_is_a_shortest_one, 20)
+TEST_ROWS(minhop_sssp_and_dor_take_only_shortest_routes, 30)
 {
     Random random = {_i};
     g_autoptr(Topology) whole = load_fabric(_i % 2 ? "fat-tree:k=6" : "ring:switches=70");
     Damage damage = {.lose_cable = 10, .lose_host = 20, .gain_host = 20, .gain_cable = 40};
     g_autoptr(Topology) topology = disturb_fabric(whole, damage, &random);
-    g_autoptr(Routes) routes = route_fabric(MINHOP, topology);
+    g_autoptr(Routes) routes = route_fabric((int[]){MINHOP, SSSP, DOR}[_i % 3], topology);
     unsigned wrong = 0;
     for (uint32_t from = 0; from < topology->node_count; from++) {
         if (!routes->tables[from])
