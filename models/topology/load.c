@@ -19,6 +19,7 @@ static const struct {
     Topology *(*read)(const Source *source, GError **error);
 } formats[] = {
     {is_dot, read_dot},
+    {is_link_info, read_link_info},
     {is_port_list, read_port_list},
     {is_net_file, read_net_file},
 };
@@ -47,7 +48,8 @@ static Topology *read_source(const Source *source, GError **error)
         return g_steal_pointer(&topology);
     }
     fail_at(error, source->file, source->first_line,
-            "no topology here: expected ibnetdiscover's output, an ibsim net file, or DOT that "
+            "no topology here: expected ibnetdiscover's or iblinkinfo's output, an ibsim net file, "
+            "or DOT that "
             "opens with 'graph {'");
     return NULL;
 }

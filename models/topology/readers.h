@@ -14,5 +14,9 @@ Topology *read_net_file(const Source *source, GError **error);
 bool is_port_list(const Source *source);
 Topology *read_port_list(const Source *source, GError **error);
 
+/* iblinkinfo's output, with or without --line. */
+bool is_link_info(const Source *source);
+Topology *read_link_info(const Source *source, GError **error);
+
 bool is_dot(const Source *source);
 Topology *read_dot(const Source *source, GError **error);
