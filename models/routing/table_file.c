@@ -17,7 +17,7 @@
 #include "models/topology/source.h"
 #include "sim/error.h"
 
-enum { LONGEST_LINE = 1 << 16, MOST_STRAY_LINES = 100000, MOST_WARNINGS = 10 };
+enum { LONGEST_LINE = 1 << 16, MOST_IDLE_LINES = 100000, MOST_WARNINGS = 10 };
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -26,7 +26,7 @@ typedef struct {
     GPtrArray *warnings;
     SwitchTable *table; /* NULL between tables */
     bool in_multicast, has_footers;
-    int line, stray_lines, warning_count;
+    int line, idle_lines, warning_count;
 } Reader;
 
 static void switch_table_free(void *table)
@@ -142,6 +142,7 @@ static bool read_entry(Reader *reader, const char *at)
              reader->table->guid, (unsigned)lid);
     switch_table_set(reader->table, lid, port);
     read_owner(reader, lid, at);
+    reader->idle_lines = 0;
     return true;
 }
 
@@ -175,12 +176,13 @@ static bool read_line(Reader *reader, const char *text, GError **error)
         close_table(reader);
         reader->in_multicast = true;
     }
-    if (scan_end(&text) || reader->in_multicast)
+    if (reader->in_multicast)
         return true;
-    warn(reader, "ignored a line that is no %s: '%.50s'",
-         reader->table ? "entry, such as 0x0005 003" : "part of a table", text);
-    return ++reader->stray_lines <= MOST_STRAY_LINES ||
-           fail(error, "over %d lines are no part of a table", MOST_STRAY_LINES);
+    if (!scan_end(&text))
+        warn(reader, "ignored a line that is no %s: '%.50s'",
+             reader->table ? "entry, such as 0x0005 003" : "part of a table", text);
+    return ++reader->idle_lines <= MOST_IDLE_LINES ||
+           fail(error, "over %d successive lines are no part of a table", MOST_IDLE_LINES);
 }
 
 /* Reads the whole lines of `text`, and leaves what follows them. */

@@ -1,5 +1,6 @@
 #include <jansson.h>
 
+#include "models/routing/table_file.h"
 #include "tests/routing/fabrics.h"
 #include "tests/support/test.h"
 
@@ -9,11 +10,14 @@ static const char checker_path[] = SHARED "tools/check_routes.py";
 static const struct {
     uint8_t port;
     unsigned unreachable, misdelivered;
+    FaultCause cause;
 } faults[] = {
-    {NO_ROUTE, 2, 0}, {9, 2, 0}, /* uncabled */
-    {40, 2, 0},                  /* no such port */
-    {5, 2, 0},                   /* a cable back to the same switch */
-    {0, 0, 2},        {1, 0, 2},
+    {NO_ROUTE, 2, 0, FAULT_NO_ENTRY},
+    {9, 2, 0, FAULT_DEAD_PORT},  /* uncabled */
+    {40, 2, 0, FAULT_DEAD_PORT}, /* no such port */
+    {5, 2, 0, FAULT_LOOP},       /* a cable back to the same switch */
+    {0, 0, 2, FAULT_KEPT},
+    {1, 0, 2, FAULT_WRONG_PORT},
 };
 
 TEST_ROWS(a_bad_entry_costs_the_pairs_that_use_it, G_N_ELEMENTS(faults))
@@ -28,6 +32,11 @@ TEST_ROWS(a_bad_entry_costs_the_pairs_that_use_it, G_N_ELEMENTS(faults))
     ck_assert_uint_eq(verdict->unreachable, faults[_i].unreachable);
     ck_assert_uint_eq(verdict->misdelivered, faults[_i].misdelivered);
     ck_assert_double_eq(verdict->mean_hops, (2 + 2 + 3 + 3) / 4.0);
+    ck_assert_uint_eq(verdict->fault_count, 1);
+    const Fault *fault = &g_array_index(verdict->faults, Fault, 0);
+    ck_assert_int_eq(fault->cause, faults[_i].cause);
+    ck_assert_uint_eq(fault->out.node, node_called(topology, "a"));
+    ck_assert_uint_eq(fault->lid, lid);
     ck_assert_uint_eq(verdict->credit_loop->len, 0);
 }
 
@@ -38,6 +47,7 @@ TEST(ports_cabled_back_to_back_deliver_only_to_each_other)
     ck_assert_uint_eq(verdict->pairs, 12);
     ck_assert_uint_eq(verdict->unreachable, 4);
     ck_assert_uint_eq(verdict->misdelivered, 4);
+    ck_assert_uint_eq(verdict->cut_off, 8);
 }
 
 TEST(each_port_of_a_credit_loop_leads_to_the_next)
@@ -54,16 +64,11 @@ TEST(each_port_of_a_credit_loop_leads_to_the_next)
 
 static char *save_tables(const Topology *topology, const Routes *routes)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (uint32_t node = 0; node < topology->node_count; node++) {
-        if (!routes->tables[node])
-            continue;
-        g_string_append_printf(text, "Unicast lids of switch guid 0x%" G_GINT64_MODIFIER "x\n",
-                               topology->nodes[node].guid);
-        for (unsigned lid = 1; lid <= routes->top_lid; lid++)
-            g_string_append_printf(text, "0x%04x %03u\n", lid, routes->tables[node][lid]);
-    }
-    return scratch_file("tables.lfts", text->str);
+    char *path = scratch_path("tables.lfts");
+    FILE *stream = fopen(path, "w");
+    table_file_write(routes, topology, stream);
+    fclose(stream);
+    return path;
 }
 
 static void spoil(const Topology *topology, Routes *routes, unsigned entries, Random *random)
@@ -111,4 +116,55 @@ TEST_ROWS_WITH(an_independent_checker_agrees_on_sound_and_spoiled_tables, 2 * G_
     ck_assert_double_eq_tol(verdict->mean_hops, mean_hops, 0.0051);
     ck_assert_uint_eq(verdict->max_link_load, load);
     ck_assert_int_eq(verdict->credit_loop->len > 0, has_loop);
+}
+
+static Routes *serve(const char *engine, uint8_t lmc, Topology *topology)
+{
+    RoutingRequest request = {.lmc = lmc};
+    ck_assert(engine_list_parse(engine, &request.engines, NULL));
+    return routes_serve(&request, topology, NULL);
+}
+
+TEST(a_pair_is_lost_if_any_lid_of_its_lmc_is)
+{
+    g_autoptr(Topology) topology =
+        cable_fabric("h0:1 -- a:1; h1:1 -- a:2; a:3 -- b:2; h2:1 -- b:1");
+    g_autoptr(Routes) routes = serve("minhop", 2, topology);
+    uint16_t base = topology->nodes[node_called(topology, "h2")].ports[1].lid;
+    routes->tables[node_called(topology, "a")][base + 2] = NO_ROUTE;
+    routes->tables[node_called(topology, "a")][base + 3] = 1;
+    g_autoptr(Verdict) verdict = routes_judge(routes, topology);
+    ck_assert_uint_eq(verdict->unreachable, 2);
+    ck_assert_uint_eq(verdict->misdelivered, 0);
+    ck_assert_uint_eq(verdict->fault_count, 2);
+    ck_assert_uint_eq(g_array_index(verdict->faults, Fault, 0).lid, base + 2);
+    ck_assert_uint_eq(verdict->max_link_load, 2);
+    ck_assert_uint_eq(verdict->max_load_all_lids, 8);
+}
+
+TEST(a_credit_loop_forms_only_among_the_paths_of_one_vl)
+{
+    g_autoptr(Topology) topology = load_fabric("ring:switches=5");
+    g_autoptr(Routes) routes = serve("dfsssp", 0, topology);
+    g_autoptr(Verdict) layered = routes_judge(routes, topology);
+    ck_assert_uint_eq(layered->credit_loop->len, 0);
+    for (uint32_t node = 0; node < topology->node_count; node++)
+        if (routes->layers[node])
+            memset(routes->layers[node], 3, routes->top_lid + 1);
+    g_autoptr(Verdict) flat = routes_judge(routes, topology);
+    ck_assert_uint_eq(flat->credit_loop->len, 5);
+    ck_assert_uint_eq(flat->loop_vl, 3);
+}
+
+TEST(a_lost_switch_lid_is_a_fault_but_no_pair)
+{
+    g_autoptr(Topology) topology =
+        cable_fabric("h0:1 -- a:1; h1:1 -- a:2; a:3 -- b:2; h2:1 -- b:1");
+    g_autoptr(Routes) routes = route_fabric(MINHOP, topology);
+    uint16_t lid = topology->nodes[node_called(topology, "b")].ports[0].lid;
+    routes->tables[node_called(topology, "a")][lid] = NO_ROUTE;
+    g_autoptr(Verdict) verdict = routes_judge(routes, topology);
+    ck_assert_uint_eq(verdict->unreachable, 0);
+    ck_assert_uint_eq(verdict->lost_to_switches, 2);
+    ck_assert_uint_eq(verdict->fault_count, 1);
 }
