@@ -9,6 +9,7 @@
 #include "tools/draw.h"
 #include "tools/fabric_json.h"
 #include "tools/json_output.h"
+#include "tools/topo_cables.h"
 
 typedef enum { TO_IBNETDISCOVER, TO_DOT, TO_SVG, TO_SLURM, TO_SUMMARY } Format;
 
@@ -47,6 +48,7 @@ static void write_summary(const Topology *topology, GString *text,
         const RateCount *rate = &g_array_index(survey->rates, RateCount, i);
         g_string_append_printf(text, "  %-9s %u\n", rate->name, rate->cables);
     }
+    append_cabling(text, topology);
     g_string_append(text, survey->oddities->len ? "Oddities\n" : "Oddities    none\n");
     for (unsigned i = 0; i < survey->oddities->len; i++) {
         g_autofree char *oddity = printable(survey->oddities->pdata[i]);
@@ -67,10 +69,10 @@ static json_t *summary_json(const Topology *topology)
                               json_integer(g_array_index(survey->tiers, TierCount, i).switches));
     for (unsigned i = 0; i < survey->oddities->len; i++)
         json_array_append_new(oddities, json_string(survey->oddities->pdata[i]));
-    return json_pack("{si so si si so so si so}", "version", 1, "fabric", fabric_json(topology),
+    return json_pack("{si so si si so so si so so}", "version", 1, "fabric", fabric_json(topology),
                      "hosts", survey->hosts, "aggregation_nodes", survey->aggregation_nodes,
                      "tiers", tiers, "rates", rates, "islands", survey->islands, "oddities",
-                     oddities);
+                     oddities, "cabling", cabling_json(topology));
 }
 
 static void (*const writers[])(const Topology *topology, GString *text, GPtrArray *warnings) = {

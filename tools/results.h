@@ -6,7 +6,8 @@
  *   flows.NAME: flows (how many it sums), receives, acks; error (if failed); flow_gbps (patterns);
  *               per_flow (on request): [{from, to, status, messages, bytes, finish_ns, gbps, ...}]
  *   totals:     bytes, retransmits
- *   errors:     [{port, counter, count}] for each error counter that is not 0 */
+ *   errors:     [{port, counter, count}] for each error counter that is not 0
+ *   degraded:   see results_cables.h */
 #pragma once
 
 #include <jansson.h>

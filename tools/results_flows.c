@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "models/workload/tally.h"
+#include "tools/results_cables.h"
 
 static const char *const status_names[] = {"done", "unfinished", "failed"};
 
@@ -23,14 +24,17 @@ static double gbps_of(const Simulation *simulation, const Traffic *traffic, cons
     return 8.0 * tally->bytes / sim_to_ns(finish_of(simulation, tally) - traffic->start);
 }
 
-static json_t *failure_json(const Names *names, const Tally *tally)
+static json_t *failure_json(const Simulation *simulation, const Tally *tally)
 {
+    const Names *names = simulation->scenario->names;
     const Flow *flow = tally->failed;
     g_autofree char *from = port_name(names, flow->from);
     g_autofree char *to = port_name(names, flow->to);
     switch (flow->fault) {
-    case FLOW_NO_PATH:
-        return json_sprintf("no path from %s to %s", from, to);
+    case FLOW_NO_PATH: {
+        g_autofree char *cable = blame_cable(simulation, flow->from, flow->to);
+        return json_sprintf("no path from %s to %s%s", from, to, cable);
+    }
     case FLOW_SL_DROPPED:
         return json_sprintf("SL%d is mapped to VL15 between %s and %s, which drops it",
                             (int)flow->traffic->sl, from, to);
@@ -45,7 +49,7 @@ static void add_figures(json_t *json, const Simulation *simulation, const Traffi
 {
     json_object_set_new(json, "status", json_string(status_names[tally->status]));
     if (tally->failed)
-        json_object_set_new(json, "error", failure_json(simulation->scenario->names, tally));
+        json_object_set_new(json, "error", failure_json(simulation, tally));
     json_object_update_new(
         json, json_pack("{sI sI sI sI sI sI so so s{so so so so}}", "messages",
                         (json_int_t)tally->messages, "bytes", (json_int_t)tally->bytes, "packets",

@@ -1,6 +1,7 @@
 #include "tools/results_ports.h"
 
 #include "models/link/damage.h"
+#include "tools/results_cables.h"
 
 /* The length of PortXmitWait's tick is left to the device. Ours is one SDR symbol (assumed). */
 #define WAIT_TICK (4 * SIM_NS)
@@ -68,13 +69,14 @@ static json_t *port_json(const Simulation *simulation, PortRef ref)
     const PortCold *cold = port->cold;
     bool is_switch = fabric->topology->nodes[ref.node].kind == NODE_SWITCH;
     const Port *addressed = is_switch ? fabric_port(fabric, (PortRef){ref.node, 0}) : port;
-    return json_pack(
-        "{ss ss ss ss si si si so so}", "state", port_state_name(port->state), "phys_state",
-        phys_state_name(cold->phys_state), "speed", speed_names[cold->speed], "width",
-        width_names[cold->width], "lid", addressed->cold->lid, "mtu", port->mtu, "vls",
+    json_t *json = json_pack(
+        "{ss ss si si si so so}", "state", port_state_name(port->state), "phys_state",
+        phys_state_name(cold->phys_state), "lid", addressed->cold->lid, "mtu", port->mtu, "vls",
         (int)MIN(cold->operational_vls, cold->config.vls), "peer",
         port_name_json(simulation->scenario->names, topology_port(fabric->topology, ref)->peer),
         "counters", counters_json(port, simulation->counted_to));
+    add_physical_layer(json, port, simulation->counted_to);
+    return json;
 }
 
 json_t *ports_json(const Simulation *simulation)

@@ -85,6 +85,11 @@ static bool plan_links(const Loader *loader, const GArray *overrides, GError **e
                     "topology",
                     key);
     }
+    warn_of_idle_keys(loader, section, NULL);
+    for (unsigned i = 0; i < overrides->len; i++) {
+        const Override *override = &g_array_index(overrides, Override, i);
+        warn_of_idle_keys(loader, override->node, override->link.ports);
+    }
     return true;
 }
 

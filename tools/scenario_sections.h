@@ -15,6 +15,10 @@ bool load_manager(const Loader *loader, GError **error);
 bool load_traffic(const Loader *loader, GError **error);
 bool load_events(const Loader *loader, GError **error);
 
+/* Warns of the keys of `links`, or of an override, that do nothing on any of its cables. `ports`
+ * is NULL for all cables. */
+void warn_of_idle_keys(const Loader *loader, const DocNode *entry, const GArray *ports);
+
 /* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
 void name_traffic(Document *document);
 

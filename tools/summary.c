@@ -1,6 +1,7 @@
 #include "tools/summary.h"
 
 #include "sim/units.h"
+#include "tools/summary_cables.h"
 #include "tools/summary_sm.h"
 #include "tools/verdict.h"
 
@@ -147,6 +148,7 @@ void print_summary(Screen screen, json_t *results)
     print_facts(screen, results);
     if (json_object_size(json_object_get(results, "flows")))
         print_flows(screen, json_object_get(results, "flows"));
+    print_degraded(screen, json_object_get(results, "degraded"));
     if (json_array_size(json_object_get(results, "errors")))
         print_error_counters(screen, json_object_get(results, "errors"));
     if (json_array_size(json_object_get(results, "expect")))

@@ -16,6 +16,22 @@ static const Param params[] = {
      .help = "Turn these ports off, and leave their cables in."},
     {"enable", PARAM_LIST, offsetof(EventConfig, targets[ACTION_ENABLE]),
      .help = "Turn them on again."},
+    {"power_off", PARAM_LIST, offsetof(EventConfig, targets[ACTION_POWER_OFF]),
+     .help = "Take the power from these nodes."},
+    {"power_on", PARAM_LIST, offsetof(EventConfig, targets[ACTION_POWER_ON]),
+     .help = "Give it back."},
+    {"change", PARAM_LIST, offsetof(EventConfig, targets[ACTION_CHANGE]),
+     .help = "Set the keys below for the cables at these ports."},
+    {"speed", PARAM_CHOICE, offsetof(EventConfig, values.speed), .choices = speed_names,
+     .help = "A new speed. The link goes down and trains again."},
+    {"width", PARAM_CHOICE, offsetof(EventConfig, values.width), .choices = width_names,
+     .help = "A new width. The link goes down and trains again."},
+    {"dead_lane", PARAM_CHOICE, offsetof(EventConfig, values.dead_lane), .choices = dead_lane_names,
+     .help = "Fail a lane. The link goes down and trains again."},
+    {"ber", PARAM_RATIO, offsetof(EventConfig, values.noise.ber), NULL, "0", "0.5",
+     .help = "A new bit error rate after FEC, in place of any earlier `ber` or `raw_ber`."},
+    {"raw_ber", PARAM_RATIO, offsetof(EventConfig, values.noise.raw_ber), NULL, "0", "0.5",
+     .help = "The same before FEC."},
 };
 
 const ParamGroup event_params = {params, G_N_ELEMENTS(params)};
@@ -32,6 +48,22 @@ struct Timeline {
     unsigned next;
 };
 
+static ParamMask error_rate_keys(void)
+{
+    return params_bit(&link_params, "ber") | params_bit(&link_params, "raw_ber");
+}
+
+static bool silences_port(const FabricEvent *event)
+{
+    return event->action == ACTION_DISABLE || event->action == ACTION_POWER_OFF;
+}
+
+static bool cuts_link(const FabricEvent *event)
+{
+    return event->action == ACTION_UNPLUG || silences_port(event) ||
+           (event->action == ACTION_CHANGE && event->keys & ~error_rate_keys());
+}
+
 static int compare_steps(const void *a, const void *b)
 {
     const Step *left = a, *right = b;
@@ -47,7 +79,7 @@ Timeline *timeline_new(const GArray *events, Network *network, SimTime time_zero
     for (unsigned i = 0; i < events->len; i++) {
         FabricEvent event = g_array_index(events, FabricEvent, i);
         event.at += time_zero;
-        if (event.action == ACTION_UNPLUG || event.action == ACTION_DISABLE)
+        if (cuts_link(&event))
             g_array_append_vals(timeline->steps,
                                 &(Step){MAX(event.at - CUT_NOTICE, time_zero), event, true}, 1);
         g_array_append_vals(timeline->steps, &(Step){event.at, event, false}, 1);
@@ -74,19 +106,50 @@ static void give_notice(const Network *network, FabricEvent event)
 {
     Port *port = network_port(network, event.port);
     SimTime now = engine_now(network->engine);
-    port_foresee_cut(port, now, event.at + (event.action == ACTION_DISABLE ? port->delay : 0));
+    port_foresee_cut(port, now, event.at + (silences_port(&event) ? port->delay : 0));
     port_foresee_cut(network_peer(network, port), now, event.at);
+}
+
+static void change_cable(const Network *network, const FabricEvent *event)
+{
+    Port *port = network_port(network, event->port);
+    Port *ends[] = {port, network_peer(network, port)};
+    bool retrains = cuts_link(event) && port->cold->training.plugged;
+    ParamMask noise_keys = event->keys & error_rate_keys() ? error_rate_keys() : 0;
+    if (retrains)
+        network_set_plugged(network, event->port, false);
+    for (int end = 0; end < 2; end++) {
+        params_copy(&link_params, &ends[end]->cold->config, &event->values,
+                    event->keys | noise_keys);
+        if (noise_keys)
+            port_change_noise(network->nodes[ends[end]->node].shard, ends[end]);
+    }
+    if (retrains)
+        network_set_plugged(network, event->port, true);
 }
 
 static void act(const Network *network, FabricEvent event)
 {
     Port *port = network_port(network, event.port);
     Shard *shard = network->nodes[event.port.node].shard;
-    if (event.action == ACTION_UNPLUG || event.action == ACTION_PLUG)
-        network_set_plugged(network, event.port, event.action == ACTION_PLUG);
-    else
-        network_after_training(network, port,
-                               port_set_enabled(shard, port, event.action == ACTION_ENABLE));
+    bool on = !cuts_link(&event);
+    switch (event.action) {
+    case ACTION_UNPLUG:
+    case ACTION_PLUG:
+        network_set_plugged(network, event.port, on);
+        break;
+    case ACTION_DISABLE:
+    case ACTION_ENABLE:
+        network_after_training(network, port, port_set_enabled(shard, port, on));
+        break;
+    case ACTION_POWER_OFF:
+    case ACTION_POWER_ON:
+        network_after_training(network, port, port_set_powered(shard, port, on));
+        break;
+    default:
+        change_cable(network, &event);
+        break;
+    }
 }
 
 void timeline_step(Timeline *timeline)

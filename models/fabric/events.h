@@ -3,12 +3,23 @@
 
 #include "models/node/network.h"
 
-typedef enum { ACTION_UNPLUG, ACTION_PLUG, ACTION_DISABLE, ACTION_ENABLE, ACTION_COUNT } Action;
+typedef enum {
+    ACTION_UNPLUG,
+    ACTION_PLUG,
+    ACTION_DISABLE,
+    ACTION_ENABLE,
+    ACTION_POWER_OFF,
+    ACTION_POWER_ON,
+    ACTION_CHANGE,
+    ACTION_COUNT
+} Action;
 
-/* An entry as it is typed. Its keys are `at`, and then one for each Action, in that order. */
+/* An entry as it is typed. Its keys are `at`, then one for each Action, in that order, and last
+ * those of `links` that ACTION_CHANGE can set. */
 typedef struct {
     SimTime at;
     GStrv targets[ACTION_COUNT];
+    LinkConfig values;
 } EventConfig;
 
 extern const ParamGroup event_params;
@@ -16,7 +27,9 @@ extern const ParamGroup event_params;
 typedef struct {
     SimTime at; /* after time zero */
     Action action;
-    PortRef port; /* cabled */
+    PortRef port;   /* cabled */
+    ParamMask keys; /* of link_params: the `values` that a change sets at both ends */
+    LinkConfig values;
 } FabricEvent;
 
 typedef struct Timeline Timeline;

@@ -6,8 +6,8 @@
 
 #define FIELD(member) offsetof(LinkConfig, member)
 
-static const char *const lane_names[] = {"none", "0", "1", "2", "3",  "4",  "5",
-                                         "6",    "7", "8", "9", "10", "11", NULL};
+const char *const dead_lane_names[] = {"none", "0", "1", "2", "3",  "4",  "5",
+                                       "6",    "7", "8", "9", "10", "11", NULL};
 
 static const Param params[] = {
     {"speed", PARAM_CHOICE, FIELD(speed), "EDR", .choices = speed_names,
@@ -31,7 +31,7 @@ static const Param params[] = {
     {"fec", PARAM_CHOICE, FIELD(fec), "auto", .choices = fec_mode_names,
      .help =
          "Forward error correction at FDR and EDR, where auto is off. HDR and NDR always have it."},
-    {"dead_lane", PARAM_CHOICE, FIELD(dead_lane), "none", .choices = lane_names,
+    {"dead_lane", PARAM_CHOICE, FIELD(dead_lane), "none", .choices = dead_lane_names,
      .help = "The lowest lane that carries nothing. The link trains on those below it."},
     {"ber", PARAM_RATIO, FIELD(noise.ber), "0", "0", "0.5",
      .help = "Bit error rate that the link layer sees, after any FEC."},

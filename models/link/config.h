@@ -22,6 +22,7 @@ typedef struct {
 } LinkConfig;
 
 extern const ParamGroup link_params;
+extern const char *const dead_lane_names[]; /* NULL-terminated */
 
 /* Checks the keys against each other. On an error, `key` is the one at fault. */
 bool link_config_check(const LinkConfig *config, const char **key, GError **error);

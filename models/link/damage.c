@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "models/link/physical.h"
-#include "models/link/transmit.h"
 #include "models/wire/crc.h"
 
 enum {
@@ -15,68 +14,99 @@ enum {
     SLID_BYTE = 6,
 };
 
-void port_start_noise(Port *port, uint64_t stream, SimTime now)
+void port_start_noise(Shard *shard, Port *port, uint64_t stream)
+{
+    port->cold->noise_stream = stream;
+    port_change_noise(shard, port);
+}
+
+static void tune_noise(Port *port)
+{
+    const PortCold *cold = port->cold;
+    noise_tune(cold->noise, link_data_gbps(cold->speed, cold->width), port_fec(port));
+}
+
+void port_change_noise(Shard *shard, Port *port)
 {
     PortCold *cold = port->cold;
     NoiseConfig config = cold->config.noise;
-    if (!cable_is_copper(link_medium(&cold->config, cold->peer_config).kind))
+    if (!cable_is_copper(cold->config.cable))
         config.burst_every = 0;
-    if (!noise_is_configured(&config))
+    if (!cold->noise && !noise_is_configured(&config))
         return;
-    cold->noise = g_new(Noise, 1);
-    noise_init(cold->noise, &config, stream, now);
-    port_tune_noise(port, now);
+    port_settle_noise(port, shard->now);
+    if (!cold->noise)
+        cold->noise = g_new(Noise, 1);
+    cold->noise_stream = random_stream(cold->noise_stream, 0).state;
+    noise_init(cold->noise, &config, cold->noise_stream, shard->now);
+    tune_noise(port);
     port->diverted = true;
+    port_noise_changed(shard, port);
 }
 
-void port_tune_noise(Port *port, SimTime now)
+static unsigned signal_bits(const Port *port)
 {
-    PortCold *cold = port->cold;
-    cold->noisy_since = now;
-    if (cold->noise)
-        noise_tune(cold->noise, link_data_gbps(cold->speed, cold->width), port_fec(port));
+    return 8 * SIGNAL_SYMBOLS * width_lanes(port->cold->width);
 }
 
-static double bits_exposed(const Port *port, SimTime now)
+bool port_is_swamped(const Port *port)
 {
-    const PortCold *cold = port->cold;
-    SimTime time = port->state == PORT_DOWN ? 0 : MAX(now - cold->noisy_since, 0);
-    return cold->bits_exposed + (double)time * cold->noise->bits_per_ps;
+    return port->cold->noise && noise_swamps(port->cold->noise, signal_bits(port));
 }
 
-void port_settle_noise(Port *port, SimTime now)
+SimTime port_calm_from(Port *port, SimTime now)
 {
-    if (port->cold->noise)
-        port->cold->bits_exposed = bits_exposed(port, now);
+    return port->cold->noise ? noise_calm_from(port->cold->noise, now, signal_bits(port)) : now;
 }
 
 /* 8b/10b shows an error wherever it falls, and so does a codeword that FEC gives up on. Inside a
  * packet, plain 64b/66b shows only those in the sync headers. */
 static bool errors_show_as_symbols(const Port *port)
 {
-    return speed_coding(port->cold->speed) == CODING_8B10B || port->cold->noise->spread_bits > 0;
+    return speed_coding(port->cold->speed) == CODING_8B10B || port_fec(port);
+}
+
+/* A packet's VCRC and delimiters make one more word. */
+static double bits_received(const Port *port)
+{
+    return 32.0 * (double)(port->rcv_words + port->rcv_packets);
+}
+
+/* Both directions of a cable have the same rates, so a port's own stand for what it hears. */
+NoiseTally port_noise_tally(const Port *port, SimTime now)
+{
+    const PortCold *cold = port->cold;
+    NoiseTally tally = cold->tally;
+    if (!cold->noise || port->state == PORT_DOWN || now < cold->tallied_to)
+        return tally;
+    double bits = (double)(now - cold->tallied_to) * cold->noise->bits_per_ps;
+    double in_packets = CLAMP(bits_received(port) - cold->tallied_rcv_bits, 0, bits);
+    double seen = bits - in_packets + (errors_show_as_symbols(port) ? 0 : in_packets * 2 / 64);
+    tally.symbol_errors += seen * noise_mean_rate(cold->noise);
+    tally.corrected += bits * cold->noise->corrected_rate;
+    tally.uncorrectable += bits * cold->noise->uncorrectable_rate;
+    return tally;
+}
+
+void port_settle_noise(Port *port, SimTime now)
+{
+    PortCold *cold = port->cold;
+    cold->tally = port_noise_tally(port, now);
+    cold->tallied_to = now;
+    cold->tallied_rcv_bits = bits_received(port);
+    if (cold->noise)
+        tune_noise(port);
 }
 
 uint64_t port_error_count(const Port *port, ErrorCounter counter, SimTime now)
 {
-    const PortCold *cold = port->cold;
-    if (counter != SYMBOL_ERRORS || !cold->noise)
-        return cold->errors[counter];
-    double bits = bits_exposed(port, now);
-    double in_packets = fmin(bits, 32.0 * (double)(port->rcv_words + port->rcv_packets));
-    double seen = bits - in_packets + (errors_show_as_symbols(port) ? 0 : in_packets * 2 / 64);
-    return cold->errors[counter] + (uint64_t)fmin(seen * noise_mean_rate(cold->noise), UINT32_MAX);
-}
-
-uint64_t port_fec_corrected(const Port *port, SimTime now)
-{
-    const Noise *noise = port->cold->noise;
-    return noise ? (uint64_t)(bits_exposed(port, now) * noise->corrected_rate) : 0;
+    double unseen = counter == SYMBOL_ERRORS ? port_noise_tally(port, now).symbol_errors : 0;
+    return port->cold->errors[counter] + (uint64_t)fmin(unseen, UINT32_MAX);
 }
 
 void port_foresee_cut(Port *port, SimTime now, SimTime time)
 {
-    if (port->cold->cut_at < now)
+    if (port->cold->cut_at < now || time < port->cold->cut_at)
         port->cold->cut_at = time;
     port->diverted = true;
 }
@@ -157,16 +187,15 @@ static bool crc_holds(size_t (*append)(uint8_t *, size_t), uint8_t *bytes, size_
     return memcmp(received, bytes + covered, size) == 0;
 }
 
-bool spoil_flow_control(Shard *shard, Port *port, unsigned vl, SimTime start)
+CreditNoteKind spoil_flow_control(Shard *shard, Port *port, unsigned vl, SimTime start)
 {
-    uint16_t flips[MOST_FLIPS];
-    unsigned count =
-        noise_draw(port->cold->noise, start, 8 * FLOW_CONTROL_BYTES, flips, MOST_FLIPS);
-    if (count == 0)
-        return false;
+    bool garbled = port_calm_from(port, start) > start;
+    uint16_t flip;
     /* Four flips or more can slip past the LPCRC, once in 65,536 times. That counts as lost too. */
+    if (!noise_draw(port->cold->noise, start, 8 * FLOW_CONTROL_BYTES, &flip, 1))
+        return NOTE_FCCL;
     send_credits_later(shard, port, vl);
-    return true;
+    return garbled ? NOTE_GARBLED : NOTE_SPOILED;
 }
 
 size_t render_as_received(const Packet *packet, const GlobalRoute *route,

@@ -4,14 +4,19 @@
  * flipped bits. The receiver renders the real bytes, flips those bits and runs the real CRCs. */
 #pragma once
 
-#include "models/link/port.h"
+#include "models/link/transmit.h"
 #include "models/wire/render.h"
 
 /* Starts the errors that the port's configuration asks for, if any. A control step. */
-void port_start_noise(Port *port, uint64_t stream, SimTime now);
-/* Call as the link comes up, and as it goes down. */
-void port_tune_noise(Port *port, SimTime now);
+void port_start_noise(Shard *shard, Port *port, uint64_t stream);
+/* The same after that configuration has changed. */
+void port_change_noise(Shard *shard, Port *port);
+/* Call just before the port goes Down or comes up from Down, with its new rate set. */
 void port_settle_noise(Port *port, SimTime now);
+/* Whether the noise would never let a training signal through. */
+bool port_is_swamped(const Port *port);
+/* From when on the noise would let a training signal through: `now`, later, or SIM_NEVER. */
+SimTime port_calm_from(Port *port, SimTime now);
 
 /* Says in advance that nothing will reach the peer after `time`, so that the packet which is then
  * arriving can be marked as it leaves. A control step, at least a packet and a flight before. */
@@ -20,8 +25,8 @@ void port_foresee_cut(Port *port, SimTime now, SimTime time);
 /* For the sender */
 
 void spoil_packet(Shard *shard, Port *port, Packet *packet, SimTime start);
-/* Returns whether it is lost. */
-bool spoil_flow_control(Shard *shard, Port *port, unsigned vl, SimTime start);
+/* Returns what the peer makes of it. */
+CreditNoteKind spoil_flow_control(Shard *shard, Port *port, unsigned vl, SimTime start);
 
 /* For the receiver */
 
@@ -37,7 +42,7 @@ Inspection inspect_packet(Shard *shard, Port *port, Packet *packet, bool is_last
 
 /* Errors that hit no packet, and those that FEC corrects, are counted by arithmetic. */
 uint64_t port_error_count(const Port *port, ErrorCounter counter, SimTime now);
-uint64_t port_fec_corrected(const Port *port, SimTime now);
+NoiseTally port_noise_tally(const Port *port, SimTime now);
 
 /* The bytes of any packet, as they are on the cable. */
 size_t render_as_received(const Packet *packet, const GlobalRoute *route,

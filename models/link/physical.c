@@ -15,6 +15,7 @@ void port_attach(Port *port, const Port *peer, SimTime peer_latency)
 {
     PortCold *cold = port->cold;
     cold->peer_config = &peer->cold->config;
+    cold->config.cable = link_medium(&cold->config, cold->peer_config).kind;
     cold->peer_shard = peer->cold->shard;
     cold->peer_switch_latency = peer_latency;
     port->peer_node = peer->node;
@@ -40,11 +41,12 @@ static SimTime signal_end(const Shard *shard, Port *port, const TrainingRule *ru
     unsigned bytes = SIGNAL_SYMBOLS * width_lanes(cold->width);
     SimTime length = port_wire_time(port, bytes);
     uint16_t position;
-    while (cold->noise && rule->sends != SIGNAL_IDLE &&
-           noise_draw(cold->noise, start, 8 * bytes, &position, 1))
-        if ((start += length) - shard->now > rule->timeout)
-            return SIM_NEVER;
-    return start + length;
+    if (!cold->noise || rule->sends == SIGNAL_IDLE)
+        return start + length;
+    for (; (start = port_calm_from(port, start)) <= shard->now + rule->timeout; start += length)
+        if (!noise_draw(cold->noise, start, 8 * bytes, &position, 1))
+            return start + length;
+    return SIM_NEVER;
 }
 
 static void announce(Shard *shard, Port *port, const TrainingRule *rule)
@@ -68,15 +70,20 @@ static void announce(Shard *shard, Port *port, const TrainingRule *rule)
                       .word = note.word});
 }
 
+static void settle_rate(const Shard *shard, Port *port)
+{
+    LinkRate rate;
+    agree(port->cold, port->cold->training.offered, &rate);
+    port_set_rate(port, rate);
+    port_settle_noise(port, shard->now);
+}
+
 static void come_up(Shard *shard, Port *port)
 {
     PortCold *cold = port->cold;
     if (port->state == PORT_DOWN) {
-        LinkRate rate;
-        agree(cold, cold->training.offered, &rate);
-        port_set_rate(port, rate);
+        settle_rate(shard, port);
         port_reset_credits(port);
-        port_tune_noise(port, shard->now);
         port->state = PORT_INIT;
         cold->unhealed_vls = 0;
     } else {
@@ -91,6 +98,24 @@ static void go_down(const Shard *shard, Port *port, bool on_purpose)
     port_settle_noise(port, shard->now);
     port->cold->errors[LINK_DOWNED] += !on_purpose;
     port->state = PORT_DOWN;
+}
+
+/* Configuration waits out noise that would let no signal through, at no cost. */
+static void start_timeout(Shard *shard, Port *port, const TrainingRule *rule)
+{
+    Training *training = &port->cold->training;
+    training->turn++;
+    if (!rule->timeout || !training->connected)
+        return;
+    SimTime start = shard->now;
+    if (training->state == CONFIG_DEBOUNCE && port->cold->noise) {
+        settle_rate(shard, port); /* which decides how much noise it can bear */
+        start = port_calm_from(port, start);
+    }
+    if (start != SIM_NEVER) /* the answer needs a round trip on top */
+        shard_schedule(shard, start + rule->timeout + 2 * (SimTime)port->delay,
+                       (Event){port_event_key(port->node, EVENT_TRAINING_TIMEOUT, port->number, 0),
+                               .word = training->turn});
 }
 
 static bool enter(Shard *shard, Port *port, TrainingState state)
@@ -112,13 +137,8 @@ static bool enter(Shard *shard, Port *port, TrainingState state)
             go_down(shard, port, state == TRAINING_DISABLED);
         }
     }
-    if (!rule)
-        return false;
-    training->turn++;
-    if (rule->timeout && training->connected) /* the answer needs a round trip on top */
-        shard_schedule(shard, shard->now + rule->timeout + 2 * (SimTime)port->delay,
-                       (Event){port_event_key(port->node, EVENT_TRAINING_TIMEOUT, port->number, 0),
-                               .word = training->turn});
+    if (rule)
+        start_timeout(shard, port, rule);
     return changed;
 }
 
@@ -144,9 +164,27 @@ bool port_set_plugged(Shard *shard, Port *port, bool plugged)
 
 bool port_set_enabled(Shard *shard, Port *port, bool enabled)
 {
-    if (enabled != (port->cold->training.state == TRAINING_DISABLED))
+    const Training *training = &port->cold->training;
+    if (training->unpowered || enabled != (training->state == TRAINING_DISABLED))
         return false;
     return enter(shard, port, enabled ? POLLING_ACTIVE : TRAINING_DISABLED);
+}
+
+bool port_set_powered(Shard *shard, Port *port, bool powered)
+{
+    Training *training = &port->cold->training;
+    if (powered != training->unpowered)
+        return false;
+    training->unpowered = !powered;
+    return enter(shard, port, powered ? POLLING_ACTIVE : TRAINING_DISABLED);
+}
+
+void port_noise_changed(Shard *shard, Port *port)
+{
+    if (port->cold->training.state == CONFIG_DEBOUNCE)
+        enter(shard, port, CONFIG_DEBOUNCE);
+    else if (!port->offline && port_is_swamped(port))
+        port_begin_recovery(shard, port); /* the idles alone are too much */
 }
 
 void port_begin_recovery(Shard *shard, Port *port)

@@ -76,12 +76,18 @@ typedef struct HeadWatch HeadWatch;
 typedef struct {
     uint8_t state;            /* a TrainingState */
     uint8_t heard, announced; /* LineSignals */
-    bool plugged;
+    bool plugged, unpowered;
     bool connected;   /* plugged into a cable that carries a signal */
     uint32_t turn;    /* counts changes of state, to tell a stale timeout */
     LinkRate offered; /* by the peer */
     SimTime last_arrival;
 } Training;
+
+/* What noise is expected to have done where no packet showed it. */
+typedef struct {
+    double symbol_errors;
+    double corrected, uncorrectable; /* FEC codewords */
+} NoiseTally;
 
 typedef struct {
     PacketQueue vl15_queue;
@@ -111,8 +117,11 @@ typedef struct {
 
     /* See damage.h. */
     Noise *noise; /* NULL on a clean link */
-    SimTime noisy_since, cut_at;
-    double bits_exposed;   /* to noise, before noisy_since */
+    uint64_t noise_stream;
+    NoiseTally tally;        /* up to ... */
+    SimTime tallied_to;      /* ... this time ... */
+    double tallied_rcv_bits; /* ... when the port had received this much */
+    SimTime cut_at;
     uint16_t unhealed_vls; /* the peer has lost packets of these, and needs our FCTBS */
     uint16_t periodic_vls; /* wait for their periodic flow-control packet */
 

@@ -1,6 +1,7 @@
 #include "models/link/receive.h"
 
 #include "models/link/damage.h"
+#include "models/link/physical.h"
 
 G_GNUC_NO_INLINE bool port_screen(Shard *shard, Port *port, Packet *packet, bool is_last_stop)
 {
@@ -27,8 +28,10 @@ void port_receive_rare_note(Shard *shard, Port *port, CreditNote note)
 {
     if (port->offline)
         return;
-    if (note.kind == NOTE_SPOILED) {
+    if (note.kind != NOTE_FCTBS) {
         port->cold->errors[RCV_ERRORS]++;
+        if (note.kind == NOTE_GARBLED)
+            port_begin_recovery(shard, port);
         return;
     }
     port->lanes[note.vl].credits.abr = note.count;

@@ -49,10 +49,9 @@ G_GNUC_NO_INLINE static void divert_credits(Shard *shard, Port *port, unsigned v
         if (tap->flow_control)
             tap->flow_control(tap, shard, port, start, contents);
     }
-    bool lost = cold->noise && spoil_flow_control(shard, port, vl, start);
-    port_post(shard, port, arrival,
-              credit_event(port, lost ? NOTE_SPOILED : NOTE_FCCL, vl, contents.fccl));
-    if (!lost && cold->unhealed_vls >> vl & 1) {
+    CreditNoteKind kind = cold->noise ? spoil_flow_control(shard, port, vl, start) : NOTE_FCCL;
+    port_post(shard, port, arrival, credit_event(port, kind, vl, contents.fccl));
+    if (kind == NOTE_FCCL && cold->unhealed_vls >> vl & 1) {
         /* A switch acts on packets late by its latency, and must see FCTBS in step with them. */
         port_post(shard, port, arrival + port->peer_latency,
                   credit_event(port, NOTE_FCTBS, vl, contents.fctbs));

@@ -106,8 +106,8 @@ void network_start_noise(const Network *network, uint64_t seed)
         for (unsigned number = 1; number <= network->nodes[id].port_count; number++) {
             Port *port = node_port(&network->nodes[id], number);
             if (port->cold->peer_config)
-                port_start_noise(port, random_stream(streams, id << 8 | number).state,
-                                 engine_now(network->engine));
+                port_start_noise(network->nodes[id].shard, port,
+                                 random_stream(streams, id << 8 | number).state);
         }
     }
 }

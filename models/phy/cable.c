@@ -2,7 +2,8 @@
 #include "models/phy/cable.h"
 
 #include <math.h>
-#include <stddef.h>
+
+#include "sim/units.h"
 
 const char *const cable_kind_names[] = {"auto", "dac", "acc", "aoc", "lr", "extender", NULL};
 
@@ -22,7 +23,7 @@ static const struct {
 } cables[CABLE_KIND_COUNT] = {
     [CABLE_DAC] = {"passive copper", true, {15, 10, 7, 5, 5, 5, 2, 1.5}, AT_EVERY_SPEED(0)},
     [CABLE_ACC] = {"active copper", true, {15, 10, 7, 5, 5, 5, 4, 3}, {1, 1, 1, 1, 1, 1, 3.5, 1.5}},
-    [CABLE_AOC] = {"active optical",
+    [CABLE_AOC] = {"active optical cable",
                    false,
                    {300, 300, 300, 300, 300, 100, 150, 50},
                    {1.5, 1.5, 1.5, 1.5, 1.5, 2.5, 4.5, 8}},
@@ -46,11 +47,6 @@ CableKind cable_choose(CableKind kind, LinkSpeed speed, double length_m)
     return kind;
 }
 
-const char *cable_description(CableKind kind)
-{
-    return cables[kind].description;
-}
-
 bool cable_is_copper(CableKind kind)
 {
     return cables[kind].copper;
@@ -71,6 +67,19 @@ bool cable_limit_speed(CableKind kind, double length_m, LinkSpeed *speed)
     while (*speed > SPEED_SDR && length_m > cable_reach_m(kind, *speed))
         --*speed;
     return length_m <= cable_reach_m(kind, *speed);
+}
+
+char *describe_overreach(CableKind kind, double length_m, LinkSpeed speed)
+{
+    if (length_m <= cable_reach_m(kind, speed))
+        return NULL;
+    LinkSpeed best = speed;
+    if (!cable_limit_speed(kind, length_m, &best))
+        speed = best;
+    g_autofree char *length = format_length(length_m);
+    g_autofree char *reach = format_length(cable_reach_m(kind, speed));
+    return g_strdup_printf("%s of %s is past its reach of %s at %s", length,
+                           cables[kind].description, reach, speed_names[speed]);
 }
 
 const char *cable_connector(LinkSpeed speed, LinkWidth width)

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <math.h>
 
+/* With this many errors to expect, fewer than one try in 100,000 passes whole. */
+#define HOPELESS_ERRORS 12
+
 static double draw_exponential(Random *random)
 {
     return -log(ldexp((double)(random_next(random) >> 11) + 0.5, -53));
@@ -41,6 +44,18 @@ static double mean_over_bursts(const NoiseConfig *config, double steady, double 
     return (1 - share) * steady + share * burst;
 }
 
+static void tune_codewords(Noise *noise, const FecCode *fec, double burst_raw_ber)
+{
+    const NoiseConfig *config = &noise->config;
+    double bits = 8.0 * fec->data_bytes;
+    FecOdds steady = fec_odds(fec, config->raw_ber), burst = fec_odds(fec, burst_raw_ber);
+    noise->spread_bits = config->ber == 0 ? bits - 1 : 0;
+    noise->corrected_rate = mean_over_bursts(config, steady.corrected, burst.corrected) / bits;
+    noise->uncorrectable_rate = mean_over_bursts(config, -expm1(-noise->steady_rate * bits),
+                                                 -expm1(-noise->burst_rate * bits)) /
+                                bits;
+}
+
 void noise_tune(Noise *noise, double gbps, const FecCode *fec)
 {
     const NoiseConfig *config = &noise->config;
@@ -48,12 +63,9 @@ void noise_tune(Noise *noise, double gbps, const FecCode *fec)
     noise->bits_per_ps = gbps / SIM_NS;
     noise->steady_rate = rate_for(config->ber, 1) + rate_after(fec, config->raw_ber);
     noise->burst_rate = rate_for(config->ber, 1) + rate_after(fec, burst_raw_ber);
-    noise->spread_bits = fec && config->ber == 0 ? 8.0 * fec->data_bytes - 1 : 0;
-    noise->corrected_rate = !fec
-                                ? 0
-                                : mean_over_bursts(config, fec_odds(fec, config->raw_ber).corrected,
-                                                   fec_odds(fec, burst_raw_ber).corrected) /
-                                      (8.0 * fec->data_bytes);
+    noise->spread_bits = noise->corrected_rate = noise->uncorrectable_rate = 0;
+    if (fec)
+        tune_codewords(noise, fec, burst_raw_ber);
 }
 
 double noise_mean_rate(const Noise *noise)
@@ -74,6 +86,24 @@ static double rate_at(Noise *noise, SimTime now, SimTime *change)
     bool in_burst = now >= noise->burst_start;
     *change = noise->burst_start + (in_burst ? length : 0);
     return in_burst ? noise->burst_rate : noise->steady_rate;
+}
+
+static bool is_hopeless(const Noise *noise, double rate, unsigned bits)
+{
+    return rate * (bits + noise->spread_bits) > HOPELESS_ERRORS;
+}
+
+bool noise_swamps(const Noise *noise, unsigned bits)
+{
+    return is_hopeless(noise, noise->steady_rate, bits);
+}
+
+SimTime noise_calm_from(Noise *noise, SimTime now, unsigned bits)
+{
+    if (noise_swamps(noise, bits))
+        return SIM_NEVER;
+    SimTime change;
+    return is_hopeless(noise, rate_at(noise, now, &change), bits) ? change : now;
 }
 
 unsigned noise_draw(Noise *noise, SimTime start, unsigned bits, uint16_t *positions, unsigned most)

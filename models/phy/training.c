@@ -81,6 +81,7 @@ const char *phys_state_name(PhysState state)
 bool training_agree(LinkRate a, LinkRate b, Medium medium, LinkRate *agreed)
 {
     *agreed = (LinkRate){MIN(a.speed, b.speed), MIN(a.width, b.width)};
+    bool reaches = cable_limit_speed(medium.kind, medium.length_m, &agreed->speed);
     /* 2x came with HDR: an older port that loses a lane of four falls to 1x. */
     bool falls_to_2x = agreed->speed >= SPEED_HDR;
     while (agreed->width > WIDTH_1X && width_lanes(agreed->width) > medium.good_lanes) {
@@ -88,5 +89,5 @@ bool training_agree(LinkRate a, LinkRate b, Medium medium, LinkRate *agreed)
         if (agreed->width == WIDTH_2X && !falls_to_2x)
             agreed->width = WIDTH_1X;
     }
-    return cable_limit_speed(medium.kind, medium.length_m, &agreed->speed) && medium.good_lanes > 0;
+    return reaches && medium.good_lanes > 0;
 }

@@ -184,23 +184,26 @@ static void ack_timer_expired(Timer *timer)
     requester->ack_timer_set = false;
     if (requester->acked >= requester->awaited)
         return;
-    if (qp->shard->now < requester->deadline)
+    if (qp->shard->now < requester->deadline) {
         wait_until(qp, requester->deadline);
-    else
-        go_back(qp);
+        return;
+    }
+    /* The first packet asks for an ACK, or a slow flow would time out again before any did. */
+    requester->since_ack_request = qp->settings->ack_every;
+    go_back(qp);
 }
 
 void requester_packet_leaves(QueuePair *qp, const Packet *packet)
 {
     Requester *requester = &qp->requester;
     requester->queued = NULL;
-    if (requester->status != WC_SUCCESS)
-        return;
     uint64_t through = requester->sent + 1 - ((requester->sent - packet->psn) & PSN_MASK);
     if (through > requester->sent)
         requester->sent = through;
     else
         requester->retransmits++;
+    if (requester->status != WC_SUCCESS) /* it was in the lane already */
+        return;
 
     if (packet->flags & PACKET_ACK_REQUEST && through > requester->awaited) {
         if (requester->acked >= requester->awaited)

@@ -13,6 +13,10 @@ TEST(the_summary_gives_tiers_hosts_and_rates)
                                "Cables      8\n"
                                "  4x EDR    7\n"
                                "  4x FDR    1\n"
+                               "Cabling     16 m, 0 W\n"
+                               "  dac       1 with QSFP, 2 m, 0 W\n"
+                               "  dac       7 with QSFP28, 14 m, 0 W\n"
+                               "  assumed   2 m, the default, for 8 cables of unstated length\n"
                                "Oddities    none\n");
 }
 

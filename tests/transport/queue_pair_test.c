@@ -59,5 +59,5 @@ TEST(a_lost_ack_is_not_a_lost_message)
                                    "traffic: {name: a, from: h0, to: h1, op: send}");
     assert_that(&run, "flows.a.status == 'failed'");
     assert_that(&run, "flows.a.receives == 1");
-    assert_that(&run, "flows.a.acks == 8");
+    assert_that(&run, "flows.a.acks == 1 + 7 * 2"); /* a retry asks at its first and last */
 }

@@ -1,0 +1,5 @@
+/* Holds a scenario to the same results and capture, byte for byte. */
+#pragma once
+
+/* On 1, 2 and 7 shards, with observers and without. */
+void assert_same_on_any_shards(const char *text);
