@@ -1,17 +1,14 @@
 #include "models/topology/load.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "models/topology/generators.h"
 #include "models/topology/guids.h"
 #include "models/topology/readers.h"
 #include "sim/error.h"
+#include "sim/text_file.h"
 
 enum { MAX_FILE_MIB = 256 };
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* In the order in which they are tried. */
 static const struct {
@@ -54,35 +51,17 @@ static Topology *read_source(const Source *source, GError **error)
     return NULL;
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
-
-/* Reads piece by piece, so that a pipe works and an endless or binary file is refused early. */
-static bool read_text(const char *path, GString *text, GError **error)
-{
-    g_autoptr(FILE) file = fopen(path, "rb");
-    char piece[BUFSIZ];
-    for (size_t length; file && (length = fread(piece, 1, sizeof piece, file));) {
-        if (memchr(piece, '\0', length))
-            return fail(error, "not plain text: unpack it, or save it as UTF-8");
-        if (text->len + length > (size_t)MAX_FILE_MIB << 20)
-            return fail(error, "larger than %d MiB", MAX_FILE_MIB);
-        g_string_append_len(text, piece, (gssize)length);
-    }
-    return (file && !ferror(file)) || fail(error, "cannot read: %s", g_strerror(errno));
-}
-
 static Topology *load_file(const char *path, TopologyOrigin origin, GPtrArray *warnings,
                            GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_text(path, text, error)) {
+    g_autofree char *text = text_file_read(path, MAX_FILE_MIB, error);
+    if (!text) {
         locate_error(error, path, 0);
         if (origin.file)
             locate_error(error, origin.file, origin.line);
         return NULL;
     }
-    size_t mark = g_str_has_prefix(text->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    return read_source(&(Source){path, 1, text->str + mark, warnings}, error);
+    return read_source(&(Source){path, 1, text, warnings}, error);
 }
 
 static Topology *load_text(const char *spec, TopologyOrigin origin, GPtrArray *warnings,
