@@ -11,11 +11,6 @@ typedef struct {
     uint32_t node;
 } Start;
 
-static bool leads_to_switch(const Topology *topology, const TopoPort *port)
-{
-    return port_is_cabled(port) && topology->nodes[port->peer.node].kind == NODE_SWITCH;
-}
-
 static uint64_t hash_cabling(const TopoNode *node, const uint64_t *shapes)
 {
     uint64_t hash = 1;
@@ -84,7 +79,7 @@ static void add_endpoints(SwitchGraph *graph, GraphSwitch *sw)
     sw->endpoints = &graph->endpoints[graph->endpoint_count];
     for (unsigned number = 1; number <= node->port_count; number++) {
         const TopoPort *port = &node->ports[number];
-        if (!port_is_cabled(port) || leads_to_switch(topology, port))
+        if (!port_is_cabled(port) || port_leads_to_switch(topology, port))
             continue;
         bool is_host = !node_is_aggregation_node(&topology->nodes[port->peer.node]);
         graph->endpoints[graph->endpoint_count++] =
@@ -119,7 +114,8 @@ static void add_trunks(SwitchGraph *graph, uint32_t *numbers, GraphSwitch *sw)
     sw->first_exit = graph->exit_count;
     for (unsigned number = 1; number <= node->port_count; number++) {
         const TopoPort *port = &node->ports[number];
-        if (taken[number] || !leads_to_switch(graph->topology, port) || port->peer.node == sw->node)
+        if (taken[number] || !port_leads_to_switch(graph->topology, port) ||
+            port->peer.node == sw->node)
             continue;
         uint32_t peer = number_switch(graph, numbers, port->peer.node, sw->island);
         add_trunk(graph, node, number, peer, taken);

@@ -76,6 +76,11 @@ static inline bool port_is_cabled(const TopoPort *port)
     return port->cable != TOPO_NONE;
 }
 
+static inline bool port_leads_to_switch(const Topology *topology, const TopoPort *port)
+{
+    return port_is_cabled(port) && topology->nodes[port->peer.node].kind == NODE_SWITCH;
+}
+
 static inline bool port_ref_equal(PortRef a, PortRef b)
 {
     return a.node == b.node && a.port == b.port;
