@@ -4,18 +4,17 @@
 #include "models/link/receive.h"
 #include "models/node/multicast.h"
 
-enum { FIRST_DATA_QP = 2 }; /* QP0 and QP1 are for management */
-
 void adapter_add_queue_pair(Node *node, unsigned port, const QpSettings *settings, QueuePair *qp)
 {
-    if (!node->queue_pairs)
-        node->queue_pairs = g_ptr_array_new();
+    uint32_t count = node->queue_pair_count++;
+    if ((count & (count - 1)) == 0)
+        node->queue_pairs = g_renew(QueuePair *, node->queue_pairs, MAX(2 * count, 1));
+    node->queue_pairs[count] = qp;
     qp->settings = settings;
     qp->pkey = DEFAULT_PKEY;
     qp->shard = node->shard;
     qp->port = node_port(node, port);
-    qp->number = FIRST_DATA_QP + node->queue_pairs->len;
-    g_ptr_array_add(node->queue_pairs, qp);
+    qp->number = FIRST_DATA_QP + count;
 }
 
 static inline void deliver(Port *port, QueuePair *qp, const Packet *packet)
@@ -39,11 +38,8 @@ G_GNUC_NO_INLINE static void deliver_to_group(const Node *node, Port *port, cons
 
 static inline QueuePair *queue_pair_for(const Node *node, const Port *port, const Packet *packet)
 {
-    uint32_t index = packet->dest_qp - FIRST_DATA_QP;
-    if (!node->queue_pairs || index >= node->queue_pairs->len)
-        return NULL;
-    QueuePair *qp = node->queue_pairs->pdata[index];
-    return qp->port == port && qp->path.slid == packet->dlid ? qp : NULL;
+    QueuePair *qp = adapter_queue_pair(node, packet->dest_qp);
+    return qp && qp->port == port && qp->path.slid == packet->dlid ? qp : NULL;
 }
 
 void adapter_arrival(Shard *shard, Node *node, Port *port, Packet *packet)

@@ -4,6 +4,15 @@
 #include "models/node/node.h"
 #include "models/transport/queue_pair.h"
 
+enum { FIRST_DATA_QP = 2 }; /* QP0 and QP1 are for management */
+
+/* NULL for a number that is not in use. */
+static inline QueuePair *adapter_queue_pair(const Node *node, uint32_t number)
+{
+    uint32_t index = number - FIRST_DATA_QP;
+    return index < node->queue_pair_count ? node->queue_pairs[index] : NULL;
+}
+
 /* Gives a zeroed queue pair its port and the next free number. It stays the caller's. */
 void adapter_add_queue_pair(Node *node, unsigned port, const QpSettings *settings, QueuePair *qp);
 

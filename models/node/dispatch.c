@@ -4,6 +4,7 @@
 #include "models/link/receive.h"
 #include "models/node/adapter.h"
 #include "models/node/network.h"
+#include "models/node/prefetch.h"
 #include "models/node/switch.h"
 
 /* For SMPs, and for packets that the port has reason to doubt. */
@@ -103,47 +104,14 @@ static inline void run_at_adapter(const Network *network, Shard *shard, Node *no
     adapter_serve(shard, port);
 }
 
-/* A hop touches a chain of cache lines, each found from the one before. Three stages fetch them for
- * events that lie this far ahead. */
-enum { NODE_AHEAD = 14, PORT_AHEAD = 9, ONWARD_AHEAD = 4 };
-
-static inline void fetch_port(const Port *port)
-{
-    __builtin_prefetch(port);
-    __builtin_prefetch((const char *)port + CACHE_LINE);
-    __builtin_prefetch(port->lanes);
-}
-
-static inline void fetch_ahead(const Node *nodes, const Shard *shard)
-{
-    __builtin_prefetch(&nodes[event_actor(shard_peek(shard, NODE_AHEAD))]);
-
-    Event event = shard_peek(shard, PORT_AHEAD);
-    const Node *node = &nodes[event_actor(event)];
-    fetch_port(node_port(node, event_port(event)));
-    if (event_kind(event) == EVENT_ARRIVAL) {
-        __builtin_prefetch(event.pointer);
-        __builtin_prefetch(node->lft + event_hint(event));
-    }
-
-    event = shard_peek(shard, ONWARD_AHEAD);
-    node = &nodes[event_actor(event)];
-    if (event_kind(event) == EVENT_ARRIVAL) {
-        if (event_hint(event) < node->lft_size)
-            fetch_port(node_port(node, node->lft[event_hint(event)]));
-    } else {
-        __builtin_prefetch(node_port(node, event_port(event))->lanes[0].queue.head);
-        fetch_port(node_port(node, (Holding){event.word}.input));
-    }
-}
-
 __attribute__((flatten)) void dispatch_window(void *context, Shard *shard)
 {
     const Network *network = context;
     Node *nodes = network->nodes;
+    bool prefetches = network->port_bytes > CACHED_PORT_BYTES;
     Event event;
     while (shard_next(shard, &event)) {
-        if (shard_remaining(shard) > NODE_AHEAD)
+        if (prefetches && shard_remaining(shard) > FETCH_AHEAD)
             fetch_ahead(nodes, shard);
         Node *node = &nodes[event_actor(event)];
         if (node->kind == NODE_SWITCH)

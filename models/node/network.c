@@ -55,6 +55,7 @@ static void build_nodes(Network *network, const Topology *topology, const LinkCo
         ports += topology->nodes[id].port_count + 1;
     network->node_count = topology->node_count;
     network->nodes = g_aligned_alloc(topology->node_count, sizeof(Node), CACHE_LINE);
+    network->port_bytes = ports * port_size;
     network->port_memory = g_aligned_alloc0(ports, port_size, CACHE_LINE);
     network->cold_memory = g_new(PortCold, ports);
 
@@ -157,7 +158,7 @@ void network_free(Network *network)
         g_clear_pointer(&node->multicast, multicast_free);
         g_free(node->lft);
         g_free(node->voq_tails);
-        g_clear_pointer(&node->queue_pairs, g_ptr_array_unref);
+        g_free(node->queue_pairs);
     }
     engine_free(network->engine);
     g_aligned_free(network->nodes);

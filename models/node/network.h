@@ -15,6 +15,7 @@ typedef struct {
     LinkChangeHandler *on_link_change; /* may be NULL */
     void *smp_context;                 /* for both */
     void *port_memory;
+    size_t port_bytes;
     PortCold *cold_memory;
 } Network;
 

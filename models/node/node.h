@@ -9,22 +9,23 @@ typedef struct QueuePair QueuePair;
 
 typedef struct {
     _Alignas(CACHE_LINE) char *ports; /* 0 to port_count; only a switch uses port 0 */
-    uint32_t port_size;
+    uint16_t port_size;
+    uint8_t kind; /* a NodeKind */
+    uint8_t port_count;
     uint32_t id; /* its index in the network, and in the topology */
     Shard *shard;
 
     Multicast *multicast; /* NULL until it has a part in any */
-    uint8_t kind;         /* a NodeKind */
-    uint8_t port_count;
 
     /* A switch */
-    bool fifo_inputs;
-    uint32_t lft_size;  /* a multiple of 64 */
     uint8_t *lft;       /* the linear forwarding table */
     Packet **voq_tails; /* for round-robin service only: by output VL, output and input */
+    uint16_t lft_size;  /* a multiple of 64 */
+    bool fifo_inputs;
 
     /* An adapter */
-    GPtrArray *queue_pairs;
+    uint32_t queue_pair_count;
+    QueuePair **queue_pairs;
 } Node;
 
 _Static_assert(sizeof(Node) == CACHE_LINE, "a hop stays cheap");
