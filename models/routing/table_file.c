@@ -35,7 +35,7 @@ static void switch_table_free(void *table)
     g_free(table);
 }
 
-TableFile *table_file_new(const char *name)
+static TableFile *table_file_new(const char *name)
 {
     TableFile *file = g_new0(TableFile, 1);
     file->name = g_strdup(name);
@@ -54,7 +54,8 @@ void table_file_free(TableFile *file)
     g_free(file);
 }
 
-SwitchTable *table_file_switch(TableFile *file, uint64_t guid, int line)
+/* Finds a switch's table, or adds an empty one. */
+static SwitchTable *table_file_switch(TableFile *file, uint64_t guid, int line)
 {
     SwitchTable *table = g_hash_table_lookup(file->by_guid, &guid);
     if (table)
@@ -66,7 +67,7 @@ SwitchTable *table_file_switch(TableFile *file, uint64_t guid, int line)
     return table;
 }
 
-void switch_table_set(SwitchTable *table, uint16_t lid, uint8_t port)
+static void switch_table_set(SwitchTable *table, uint16_t lid, uint8_t port)
 {
     unsigned length = table->ports->len;
     if (lid >= length) {

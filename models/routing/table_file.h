@@ -21,13 +21,8 @@ typedef struct TableFile {
     uint64_t owners[MAX_UNICAST_LID + 1]; /* by LID: its port's GUID, or 0 if the file is silent */
 } TableFile;
 
-TableFile *table_file_new(const char *name);
 void table_file_free(TableFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableFile, table_file_free)
-
-/* Finds a switch's table, or adds an empty one. */
-SwitchTable *table_file_switch(TableFile *file, uint64_t guid, int line);
-void switch_table_set(SwitchTable *table, uint16_t lid, uint8_t port);
 
 TableFile *table_file_load(const char *path, GPtrArray *warnings, GError **error);
 TableFile *table_file_read(FILE *stream, const char *name, GPtrArray *warnings, GError **error);

@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "models/routing/table_file.h"
+#include "models/topology/lids.h"
 #include "sim/error.h"
-
-enum { HIGHEST_LMC = 7 };
 
 typedef struct {
     const TableFile *file;
@@ -31,7 +30,8 @@ static void fit_port(Fit *fit, const TopoPort *port)
             return;
         fit->renamed += owners[base] != 0;
     }
-    for (unsigned i = 0; i < 1U << port->lmc && MAX(base, port->lid) + i <= MAX_UNICAST_LID; i++)
+    for (unsigned i = 0; i < port_lid_count(port) && MAX(base, port->lid) + i <= MAX_UNICAST_LID;
+         i++)
         if (!owners[base + i] || owners[base + i] == owners[base])
             fit->file_lids[port->lid + i] = base + i;
 }
@@ -143,5 +143,5 @@ uint8_t table_file_lmc(const TableFile *file)
         run = file->owners[lid] && file->owners[lid] == file->owners[lid - 1] ? run + 1 : 1;
         longest = MAX(longest, run);
     }
-    return MIN(g_bit_storage(longest) - 1, HIGHEST_LMC);
+    return MIN(g_bit_storage(longest) - 1, MAX_LMC);
 }

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "models/routing/table_file.h"
+#include "models/topology/lids.h"
 #include "models/topology/writers.h"
 
 static const char *const kind_names[] = {
@@ -9,7 +10,7 @@ static const char *const kind_names[] = {
 static void describe_port(const TopoNode *node, const TopoPort *port, GPtrArray *remarks)
 {
     g_autofree char *description = description_on_one_line(node);
-    unsigned paths = 1U << port->lmc;
+    unsigned paths = port_lid_count(port);
     for (unsigned i = 0; i < paths && port->lid + i < remarks->len; i++) {
         g_free(remarks->pdata[port->lid + i]);
         remarks->pdata[port->lid + i] =

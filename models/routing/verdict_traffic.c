@@ -7,23 +7,40 @@
 #include "models/topology/names.h"
 #include "sim/random.h"
 
-/* Flows to spend on each estimate. The first covers every shift of 1,024 hosts. */
-enum { SHIFT_FLOWS = 1 << 20, PAIRING_FLOWS = 1 << 18, MOST_PAIRINGS = 2000 };
+/* What to spend on each estimate. The first covers every shift of 1,024 hosts, and the limit on
+ * steps binds only where paths are very long. */
+enum { SHIFT_FLOWS = 1 << 20, PAIRING_FLOWS = 1 << 18, MOST_PAIRINGS = 2000, MOST_STEPS = 1 << 25 };
 enum { SHIFT_STREAM, PAIRING_STREAM };
+enum { BATCH = 64 };
 
 typedef struct {
-    PortRef port;
+    PortRef port, peer;
     uint32_t home;
     uint16_t lid;
 } Host;
 
+/* A flow's crossing of a cable between switches. */
+typedef struct {
+    uint32_t flow, channel;
+} Step;
+
 typedef struct {
     const RouteMap *map;
-    Host *hosts;
+    const Host *hosts;
     uint32_t host_count;
-    uint32_t *flows; /* by channel */
-    uint32_t *path;  /* the channels between switches of the flow that was traced last */
+    uint32_t *partners; /* by host: the one that it sends to; itself if it rests */
+    uint32_t *flows;    /* by channel */
+    uint64_t steps_taken;
+    /* Of the batch that was traced last, whose flows count from 0: */
+    Step *steps;
+    uint32_t step_count;
+    bool delivered[BATCH];
 } Traffic;
+
+typedef struct {
+    uint32_t flow, at, landmark;
+    const Host *to;
+} Traveller;
 
 static int compare_hosts(const void *a, const void *b, void *data)
 {
@@ -41,30 +58,74 @@ static Host *ordered_hosts(const RouteMap *map, uint32_t *count)
     Host *hosts = g_new(Host, ports->len);
     for (unsigned i = 0; i < ports->len; i++) {
         PortRef port = g_array_index(ports, PortRef, i);
-        hosts[i] = (Host){port, route_map_home(map, port), topology_port(map->topology, port)->lid};
+        const TopoPort *own = topology_port(map->topology, port);
+        hosts[i] = (Host){port, own->peer, route_map_home(map, port), own->lid};
     }
     *count = ports->len;
     return hosts;
 }
 
-/* Returns the length of the path, or -1 if the flow is not delivered. */
-static int trace(Traffic *traffic, const Host *from, const Host *to)
+/* Moves a flow on by one switch, and returns whether it goes further. To find a forwarding loop
+ * early, it looks out for where it was at the last power of two (Brent's method). */
+static bool advance(Traffic *traffic, Traveller *traveller, uint8_t out, uint32_t round)
 {
-    const RouteMap *map = traffic->map;
-    PortRef last = from->port;
-    uint32_t length = 0, landmark = TOPO_NONE;
-    for (uint32_t at = from->home; at != TOPO_NONE;) {
-        const Hop *hop = &map->hops[at];
-        last = (PortRef){hop->node, hop_entry(map, hop, to->lid)};
-        if (last.port > hop->port_count || at == landmark || length == map->switch_count)
-            return -1;
-        if (!(length & (length - 1))) /* Brent's way to leave a loop early */
-            landmark = at;
-        traffic->path[length] = hop->first_channel + last.port;
-        at = map->channels[traffic->path[length]].next;
-        length += at != TOPO_NONE;
+    const Hop *hop = &traffic->map->hops[traveller->at];
+    if (out > hop->port_count || traveller->at == traveller->landmark ||
+        round == traffic->map->switch_count)
+        return false;
+    if (!(round & (round - 1)))
+        traveller->landmark = traveller->at;
+    traveller->at = traffic->map->channels[hop->first_channel + out].next;
+    if (traveller->at == TOPO_NONE) {
+        traffic->delivered[traveller->flow] =
+            port_ref_equal((PortRef){hop->node, out}, traveller->to->peer);
+        return false;
     }
-    return port_ref_equal(topology_port(map->topology, last)->peer, to->port) ? (int)length : -1;
+    traffic->steps[traffic->step_count++] = (Step){traveller->flow, hop->first_channel + out};
+    return true;
+}
+
+/* Traces the flows of the hosts from `first`, and returns their number. They travel abreast, so
+ * that their waits for table entries that are not in the cache overlap. */
+static uint32_t trace_batch(Traffic *traffic, uint32_t first)
+{
+    Traveller travellers[BATCH];
+    uint32_t count = MIN(BATCH, traffic->host_count - first), moving = 0;
+    for (uint32_t flow = 0; flow < count; flow++) {
+        const Host *from = &traffic->hosts[first + flow];
+        const Host *to = &traffic->hosts[traffic->partners[first + flow]];
+        traffic->delivered[flow] = port_ref_equal(from->peer, to->port);
+        if (from != to && from->home != TOPO_NONE)
+            travellers[moving++] = (Traveller){flow, from->home, TOPO_NONE, to};
+    }
+    traffic->step_count = 0;
+    for (uint32_t round = 0; moving; round++) {
+        uint8_t outs[BATCH];
+        for (uint32_t i = 0; i < moving; i++)
+            outs[i] = hop_entry(traffic->map, &traffic->map->hops[travellers[i].at],
+                                travellers[i].to->lid);
+        uint32_t still = 0;
+        for (uint32_t i = 0; i < moving; i++)
+            if (advance(traffic, &travellers[i], outs[i], round))
+                travellers[still++] = travellers[i];
+        moving = still;
+    }
+    traffic->steps_taken += traffic->step_count;
+    return count;
+}
+
+/* Counts the delivered flows on each channel, and returns the first channel with the most. */
+static uint32_t load_channels(Traffic *traffic)
+{
+    uint32_t *flows = memset(traffic->flows, 0, (traffic->map->channel_count + 1) * sizeof *flows);
+    uint32_t busiest = 0, most = 0;
+    for (uint32_t first = 0; first < traffic->host_count; first += BATCH) {
+        trace_batch(traffic, first);
+        for (const Step *step = traffic->steps; step < traffic->steps + traffic->step_count; step++)
+            if (traffic->delivered[step->flow] && ++flows[step->channel] > most)
+                most = flows[busiest = step->channel];
+    }
+    return busiest;
 }
 
 /* Moves a random choice of `chosen` numbers to the front. */
@@ -87,59 +148,54 @@ static uint32_t *counting_from(uint32_t first, uint32_t count)
 
 static void try_shift(Traffic *traffic, uint32_t by, Congestion *congestion)
 {
-    memset(traffic->flows, 0, traffic->map->channel_count * sizeof *traffic->flows);
-    for (uint32_t i = 0; i < traffic->host_count; i++) {
-        const Host *to = &traffic->hosts[(i + by) % traffic->host_count];
-        for (int step = trace(traffic, &traffic->hosts[i], to); step-- > 0;) {
-            uint32_t flows = ++traffic->flows[traffic->path[step]];
-            if (flows <= congestion->worst_flows)
-                continue;
-            congestion->worst_flows = flows;
-            congestion->worst_by = by;
-            congestion->worst_port = traffic->map->channels[traffic->path[step]].port;
-        }
-    }
+    for (uint32_t i = 0; i < traffic->host_count; i++)
+        traffic->partners[i] = (i + by) % traffic->host_count;
+    uint32_t busiest = load_channels(traffic);
+    if (traffic->flows[busiest] <= congestion->worst_flows)
+        return;
+    congestion->worst_flows = traffic->flows[busiest];
+    congestion->worst_by = by;
+    congestion->worst_port = traffic->map->channels[busiest].port;
 }
 
 static void try_shifts(Traffic *traffic, Random random, Congestion *congestion)
 {
-    uint32_t count = traffic->host_count - 1;
+    uint32_t count = traffic->host_count - 1,
+             wanted = MIN(count, SHIFT_FLOWS / traffic->host_count);
     g_autofree uint32_t *shifts = counting_from(1, count);
-    congestion->shifts_tried = MIN(count, SHIFT_FLOWS / traffic->host_count);
-    if (congestion->shifts_tried < count)
-        shuffle(shifts, count, congestion->shifts_tried, &random);
-    for (uint32_t i = 0; i < congestion->shifts_tried; i++)
-        try_shift(traffic, shifts[i], congestion);
+    shuffle(shifts, count, wanted, &random);
+    for (traffic->steps_taken = 0;
+         congestion->shifts_tried < wanted && traffic->steps_taken < MOST_STEPS;)
+        try_shift(traffic, shifts[congestion->shifts_tried++], congestion);
 }
 
-/* Neighbours in `order` send to each other. Returns the sum of their shares. */
-static double try_pairing(Traffic *traffic, const uint32_t *order, uint32_t paired)
+static double sum_of_shares(Traffic *traffic)
 {
-    const Host *hosts = traffic->hosts;
-    memset(traffic->flows, 0, traffic->map->channel_count * sizeof *traffic->flows);
-    for (uint32_t i = 0; i < paired; i++)
-        for (int step = trace(traffic, &hosts[order[i]], &hosts[order[i ^ 1]]); step-- > 0;)
-            traffic->flows[traffic->path[step]]++;
+    load_channels(traffic);
     double shares = 0;
-    for (uint32_t i = 0; i < paired; i++) {
-        int length = trace(traffic, &hosts[order[i]], &hosts[order[i ^ 1]]);
-        uint32_t sharers = 1;
-        for (int step = 0; step < length; step++)
-            sharers = MAX(sharers, traffic->flows[traffic->path[step]]);
-        shares += length < 0 ? 0 : 1.0 / sharers;
+    for (uint32_t first = 0; first < traffic->host_count; first += BATCH) {
+        uint32_t count = trace_batch(traffic, first), sharers[BATCH] = {0};
+        for (const Step *step = traffic->steps; step < traffic->steps + traffic->step_count; step++)
+            sharers[step->flow] = MAX(sharers[step->flow], traffic->flows[step->channel]);
+        for (uint32_t flow = 0; flow < count; flow++)
+            shares += traffic->delivered[flow] ? 1.0 / MAX(sharers[flow], 1) : 0;
     }
     return shares;
 }
 
 static void try_pairings(Traffic *traffic, Random random, Congestion *congestion)
 {
-    uint32_t paired = traffic->host_count & ~1U;
-    g_autofree uint32_t *order = counting_from(0, traffic->host_count);
-    congestion->pairings = MIN(PAIRING_FLOWS / traffic->host_count, MOST_PAIRINGS);
+    uint32_t count = traffic->host_count, paired = count & ~1U;
+    uint32_t wanted = MIN(PAIRING_FLOWS / count, MOST_PAIRINGS);
+    g_autofree uint32_t *order = counting_from(0, count);
     double shares = 0;
-    for (uint32_t i = 0; i < congestion->pairings; i++) {
-        shuffle(order, traffic->host_count, paired, &random);
-        shares += try_pairing(traffic, order, paired);
+    for (traffic->steps_taken = 0;
+         congestion->pairings < wanted && traffic->steps_taken < MOST_STEPS;
+         congestion->pairings++) {
+        shuffle(order, count, paired, &random);
+        for (uint32_t i = 0; i < count; i++)
+            traffic->partners[order[i]] = order[i < paired ? i ^ 1 : i];
+        shares += sum_of_shares(traffic);
     }
     congestion->bisection = shares / congestion->pairings / paired;
 }
@@ -153,8 +209,9 @@ Congestion routes_congestion(const Routes *routes, const Topology *topology, uin
         return congestion;
     /* One spare, so that a fabric without switches has arrays too. */
     g_autofree uint32_t *flows = g_new(uint32_t, map->channel_count + 1);
-    g_autofree uint32_t *path = g_new0(uint32_t, map->switch_count + 1);
-    Traffic traffic = {map, hosts, congestion.hosts, flows, path};
+    g_autofree Step *steps = g_new0(Step, (size_t)BATCH * map->switch_count + 1);
+    g_autofree uint32_t *partners = g_new0(uint32_t, congestion.hosts);
+    Traffic traffic = {map, hosts, congestion.hosts, partners, flows, .steps = steps};
     try_shifts(&traffic, random_stream(seed, SHIFT_STREAM), &congestion);
     try_pairings(&traffic, random_stream(seed, PAIRING_STREAM), &congestion);
     return congestion;
