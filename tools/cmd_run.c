@@ -18,7 +18,7 @@ typedef struct {
     const char *scenario_path;
     char *json_path, *junit_path, *pcap_path, *seed_text, *shards_text;
     GStrv assignments;
-    gboolean quiet;
+    gboolean explain, quiet;
     int64_t seed, shards;
 } Options;
 
@@ -54,6 +54,8 @@ static bool parse_options(char ***argv, Options *options, GError **error)
          "Write the checks as JUnit XML", "F"},
         {"pcap", 0, 0, G_OPTION_ARG_FILENAME, &options->pcap_path,
          "Write a capture that Wireshark reads", "F"},
+        {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain,
+         "Split each flow's latency into its parts", NULL},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->assignments,
          "Change a key, as in links.speed=HDR; may be repeated", "KEY=VALUE"},
         {"seed", 0, 0, G_OPTION_ARG_STRING, &options->seed_text, "Replace the scenario's seed",
@@ -186,5 +188,6 @@ ExitStatus cmd_run(char ***argv, GError **error)
     print_warnings(warnings);
     if (options.seed_text)
         scenario->seed = options.seed;
+    scenario->explain |= options.explain;
     return run_scenario(&options, scenario, error);
 }

@@ -4,10 +4,11 @@
 
 #include "models/workload/tally.h"
 #include "tools/results_cables.h"
+#include "tools/results_explain.h"
 
 static const char *const status_names[] = {"done", "unfinished", "failed"};
 
-static json_t *rate_json(double gbps)
+json_t *rate_json(double gbps)
 {
     return json_real(round(gbps * 1e6) / 1e6);
 }
@@ -64,7 +65,7 @@ static void add_figures(json_t *json, const Simulation *simulation, const Traffi
     histogram_clear(latency);
 }
 
-static json_t *host_json(const Simulation *simulation, PortRef port)
+json_t *host_json(const Simulation *simulation, PortRef port)
 {
     const Names *names = simulation->scenario->names;
     if (port.port == node_first_cabled_port(&simulation->scenario->topology->nodes[port.node]))
@@ -112,6 +113,9 @@ static json_t *job_json(const Simulation *simulation, const Job *job)
     json_object_set_new(json, "flows", json_integer(job->flow_count));
     if (job->traffic->pattern != PATTERN_SINGLE)
         json_object_set_new(json, "flow_gbps", spread_json(simulation, job));
+    if (simulation->scenario->explain)
+        json_object_set_new(json, "latency_split",
+                            latency_split_json(simulation, job - simulation->workload->jobs));
     if (job->traffic->per_flow)
         json_object_set_new(json, "per_flow", per_flow_json(simulation, job));
     return json;

@@ -51,6 +51,7 @@ static bool load_top(const Loader *loader, GError **error)
     bool loaded = load_top_keys(loader->root, &(Binding){&top_params, &keys, 0}, error);
     loader->scenario->seed = keys.seed;
     loader->scenario->until = keys.until;
+    loader->scenario->explain = keys.explain;
     params_clear(&top_params, &keys);
     return loaded;
 }

@@ -24,6 +24,7 @@ typedef struct {
     CaptureConfig capture;
     GArray *capture_ports; /* of PortRef; empty if `capture.ports` is not given */
     SimTime until;         /* SIM_NEVER if not given */
+    bool explain;
     GPtrArray *expectations;
 
     /* What the above was made from, or borrows */

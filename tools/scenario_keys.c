@@ -14,6 +14,8 @@ static const Param for_top[] = {
     {"until", PARAM_TIME, offsetof(TopKeys, until), .max = "1000h",
      .help = "When to stop, counted from the moment the subnet is up. Without it, the run ends "
              "with its traffic."},
+    {"explain", PARAM_FLAG, offsetof(TopKeys, explain), "false",
+     .help = "Split each flow's latency into its parts, as `--explain` does."},
     {"expect", PARAM_LIST, offsetof(TopKeys, expect), .help = "Checks on the results."},
 };
 

@@ -11,6 +11,7 @@ typedef struct {
     int64_t version, seed;
     char *topology;
     SimTime until;
+    bool explain;
     GStrv expect;
 } TopKeys;
 

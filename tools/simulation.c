@@ -31,6 +31,9 @@ void simulation_free(Simulation *simulation)
 {
     if (!simulation)
         return;
+    latency_free(simulation->latency);
+    congestion_free(simulation->congestion);
+    senders_free(simulation->senders);
     workload_free(simulation->workload);
     fabric_free(simulation->fabric);
     g_clear_pointer(&simulation->deadlock.cycle, g_array_unref);
@@ -63,12 +66,13 @@ static SimTime latest_start(const Scenario *scenario)
 }
 
 /* Runs to `stop`, with the scenario's events. Returns false once nothing is left to happen. */
-static bool run_to(Engine *engine, Timeline *timeline, SimTime stop)
+static bool run_to(Simulation *simulation, Timeline *timeline, SimTime stop)
 {
+    Engine *engine = simulation->fabric->network->engine;
     for (SimTime step; (step = timeline_next(timeline)) <= stop; timeline_step(timeline))
-        if (!engine_run(engine, step))
+        if (!congestion_run(simulation->congestion, step))
             engine_skip_to(engine, step);
-    if (engine_run(engine, stop))
+    if (congestion_run(simulation->congestion, stop))
         return true;
     engine_skip_to(engine, stop);
     return timeline_next(timeline) != SIM_NEVER;
@@ -101,7 +105,8 @@ static bool run_traffic(Simulation *simulation)
         SimTime begin = engine_now(engine);
         if (!simulation->deadlock.cycle || begin <= last_start)
             begin = MIN(engine_next_time(engine), timeline_next(timeline));
-        bool more = run_to(engine, timeline, begin < until - interval ? begin + interval : until);
+        bool more =
+            run_to(simulation, timeline, begin < until - interval ? begin + interval : until);
         bool deadlocked =
             simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
         if (work != engine_work(engine))
@@ -144,6 +149,16 @@ static void settle_end(Simulation *simulation, bool cut_short)
     simulation->counted_to = until == SIM_NEVER ? simulation->end : fabric->time_zero + until;
 }
 
+static void start_explaining(Simulation *simulation)
+{
+    Network *network = simulation->fabric->network;
+    simulation->congestion = congestion_new(network, simulation->workload);
+    if (simulation->senders)
+        senders_fill(simulation->senders, simulation->workload);
+    if (simulation->scenario->explain)
+        simulation->latency = latency_start(network, simulation->workload, simulation->senders);
+}
+
 static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
 {
     if (!fabric_bring_up(simulation->fabric, error))
@@ -151,7 +166,9 @@ static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
     if (!workload_start(simulation->workload, simulation->fabric, warnings, error))
         return false;
     network_start_noise(simulation->fabric->network, simulation->scenario->seed);
+    start_explaining(simulation);
     settle_end(simulation, run_traffic(simulation));
+    congestion_finish(simulation->congestion);
     return true;
 }
 
@@ -174,6 +191,8 @@ bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArra
     ProgressWatch watch = {observers, simulation};
     if (observers->on_progress)
         engine_watch(network->engine, report_progress, &watch);
+    if (scenario->explain)
+        simulation->senders = senders_new();
     Capture *capture = NULL;
     if (observers->pcap)
         capture = capture_start(network, scenario->topology, &scenario->capture,

@@ -3,6 +3,8 @@
 
 #include "models/fabric/stall.h"
 #include "models/workload/workload.h"
+#include "tools/congestion.h"
+#include "tools/latency.h"
 #include "tools/scenario.h"
 
 typedef enum { END_DONE, END_UNTIL, END_STALLED, END_DEADLOCK } EndReason;
@@ -11,6 +13,9 @@ typedef struct {
     const Scenario *scenario;
     Fabric *fabric;
     Workload *workload;
+    Senders *senders;       /* NULL if no observer needs it */
+    Congestion *congestion; /* from time zero */
+    Latency *latency;       /* likewise, if the scenario says `explain` */
     /* Known after the run */
     EndReason reason;
     SimTime end;

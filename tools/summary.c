@@ -2,6 +2,7 @@
 
 #include "sim/units.h"
 #include "tools/summary_cables.h"
+#include "tools/summary_explain.h"
 #include "tools/summary_sm.h"
 #include "tools/verdict.h"
 
@@ -148,6 +149,8 @@ void print_summary(Screen screen, json_t *results)
     print_facts(screen, results);
     if (json_object_size(json_object_get(results, "flows")))
         print_flows(screen, json_object_get(results, "flows"));
+    print_latency_splits(screen, json_object_get(results, "flows"));
+    print_congestion(screen, json_object_get(results, "congestion"));
     print_degraded(screen, json_object_get(results, "degraded"));
     if (json_array_size(json_object_get(results, "errors")))
         print_error_counters(screen, json_object_get(results, "errors"));

@@ -1,0 +1,108 @@
+/* When to take a reading. One costs time for each hop of each active flow, so readings are spaced
+ * by the work that the run has done since the last. They come sooner after an entry of the traffic
+ * has started, and just before the next does, so that a period rarely mixes two situations. */
+#include "tools/congestion.h"
+
+#include "tools/congestion_period.h"
+#include "tools/stopwatch.h"
+
+#define LEAST_STEP SIM_US
+
+/* Packets that each active flow sends, on average, between two readings */
+enum { FIRST_SPACING = 8, WIDEST_SPACING = 64, SPACING_BEFORE_A_START = 2 };
+
+struct Congestion {
+    Engine *engine;
+    Period *period;
+    CongestionTally *tally;
+    GArray *starts; /* of SimTime, in order */
+    unsigned next_start, spacing;
+    SimTime read_at, next_stop;
+    uint64_t work_at_reading, reading_cost; /* in packet-hops */
+};
+
+static SimTime next_start(const Congestion *congestion)
+{
+    return congestion->next_start < congestion->starts->len
+               ? g_array_index(congestion->starts, SimTime, congestion->next_start)
+               : SIM_NEVER;
+}
+
+static void plan_stop(Congestion *congestion, SimTime now)
+{
+    for (; next_start(congestion) <= now; congestion->next_start++)
+        congestion->spacing = FIRST_SPACING;
+    SimTime step = MAX(LEAST_STEP, (now - congestion->read_at) / 4);
+    congestion->next_stop = now + MIN(step, next_start(congestion) - now);
+}
+
+Congestion *congestion_new(const Network *network, const Workload *workload)
+{
+    SimTime now = engine_now(network->engine);
+    Congestion *congestion = g_new(Congestion, 1);
+    *congestion = (Congestion){
+        .engine = network->engine,
+        .period = period_new(network, workload),
+        .tally = congestion_tally_new(),
+        .starts = g_array_new(FALSE, FALSE, sizeof(SimTime)),
+        .spacing = FIRST_SPACING,
+        .read_at = now,
+    };
+    for (unsigned i = 0; i < workload->job_count; i++)
+        g_array_append_vals(congestion->starts, &(SimTime){now + workload->jobs[i].traffic->start},
+                            1);
+    g_array_sort(congestion->starts, compare_times);
+    plan_stop(congestion, now);
+    return congestion;
+}
+
+void congestion_free(Congestion *congestion)
+{
+    if (!congestion)
+        return;
+    period_free(congestion->period);
+    congestion_tally_free(congestion->tally);
+    g_array_unref(congestion->starts);
+    g_free(congestion);
+}
+
+static void take_reading(Congestion *congestion)
+{
+    SimTime now = engine_now(congestion->engine);
+    congestion->reading_cost =
+        period_close(congestion->period, congestion->read_at, now, congestion->tally);
+    congestion->read_at = now;
+    congestion->work_at_reading = engine_work(congestion->engine);
+    congestion->spacing = MIN(2 * congestion->spacing, WIDEST_SPACING);
+}
+
+static void stop(Congestion *congestion, SimTime now)
+{
+    uint64_t work = engine_work(congestion->engine) - congestion->work_at_reading;
+    unsigned spacing = next_start(congestion) <= now ? SPACING_BEFORE_A_START : congestion->spacing;
+    if (work > spacing * congestion->reading_cost)
+        take_reading(congestion);
+    plan_stop(congestion, now);
+}
+
+bool congestion_run(Congestion *congestion, SimTime until)
+{
+    Engine *engine = congestion->engine;
+    while (congestion->next_stop <= until) {
+        if (!engine_run(engine, MAX(congestion->next_stop, engine_now(engine))))
+            return false;
+        stop(congestion, engine_now(engine));
+    }
+    return engine_run(engine, until);
+}
+
+void congestion_finish(Congestion *congestion)
+{
+    take_reading(congestion);
+    congestion_tally_rank(congestion->tally);
+}
+
+const GPtrArray *congestion_roots(const Congestion *congestion)
+{
+    return congestion->tally->roots;
+}

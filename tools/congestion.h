@@ -1,0 +1,23 @@
+/* Finds congestion as an operator would: it reads the ports' counters now and then, and lays the
+ * flows' paths over them. The packet path pays nothing.
+ *
+ * A root is a port that is full, is offered more than it can send, and does not wait for credits.
+ * Its tree is the lanes that wait for credits on the way to it. The flows that cross the root cause
+ * the congestion; the others in the tree are its victims. */
+#pragma once
+
+#include "tools/congestion_tally.h"
+
+typedef struct Congestion Congestion;
+
+/* Call at time zero, once the workload has started. */
+Congestion *congestion_new(const Network *network, const Workload *workload);
+void congestion_free(Congestion *congestion);
+
+/* Does what engine_run does, and stops for readings on the way. */
+bool congestion_run(Congestion *congestion, SimTime until);
+/* Takes the last reading. */
+void congestion_finish(Congestion *congestion);
+
+/* Of Root, the worst first. */
+const GPtrArray *congestion_roots(const Congestion *congestion);

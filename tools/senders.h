@@ -1,0 +1,20 @@
+/* What observers need to know of the workload: who sent a packet, and when a message arrives. */
+#pragma once
+
+#include "models/workload/workload.h"
+
+typedef struct Senders Senders;
+
+/* It knows no sender until it is filled. */
+Senders *senders_new(void);
+/* The workload must run no further. */
+void senders_free(Senders *senders);
+/* Call at time zero, once the workload has started. */
+void senders_fill(Senders *senders, Workload *workload);
+
+/* NULL for a packet that belongs to no flow. */
+const Endpoint *sender_of(const Senders *senders, const Packet *packet);
+
+/* The time is receiver->qp.shard->now. It only looks. */
+typedef void DeliveryListener(void *context, const Endpoint *receiver, SimTime posted);
+void senders_listen(Senders *senders, DeliveryListener *listener, void *context);
