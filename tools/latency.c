@@ -210,8 +210,8 @@ static size_t forget_at_sources(const Latency *latency, const Node *node, GArray
 {
     size_t kept = 0;
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(SimTime));
-    for (unsigned i = 0; node->queue_pairs && i < node->queue_pairs->len; i++, kept++) {
-        const QueuePair *qp = node->queue_pairs->pdata[i];
+    for (unsigned i = 0; i < node->queue_pair_count; i++, kept++) {
+        const QueuePair *qp = node->queue_pairs[i];
         Source *source = g_hash_table_lookup(latency->sources, qp);
         source_list_times(source, qp, g_array_set_size(times, 0));
         g_array_sort(times, compare_times);
