@@ -10,7 +10,7 @@ static const TopoNode **match_nodes(const Topology *topology, const Topology *so
     g_autoptr(GHashTable) by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (uint32_t node = 0; node < source->node_count; node++)
         g_hash_table_insert(by_guid, &source->nodes[node].guid, &source->nodes[node]);
-    const TopoNode **twins = g_new(const TopoNode *, topology->node_count);
+    const TopoNode **twins = g_new0(const TopoNode *, topology->node_count);
     for (uint32_t node = 0; node < topology->node_count; node++)
         twins[node] = topology == source
                           ? &source->nodes[node]

@@ -89,7 +89,7 @@ bool routes_split_into_layers(Routes *routes, const SwitchGraph *graph,
 {
     unsigned allowed = layers_allowed(request);
     g_autofree uint8_t *fits = g_new(uint8_t, graph->switch_count);
-    g_autofree uint32_t *switches = g_new(uint32_t, graph->switch_count);
+    g_autofree uint32_t *switches = g_new0(uint32_t, graph->switch_count);
     g_autofree uint32_t *exits = g_new(uint32_t, graph->switch_count);
     Layering layering = {
         .graph = graph, .routes = routes, .fits = fits, .switches = switches, .exits = exits};

@@ -188,7 +188,7 @@ static void relieve_lid(Leveller *leveller)
 /* Routes to the switch's own LID add no load. */
 static void route_target(Leveller *leveller, const GraphSwitch *target)
 {
-    uint8_t *table = leveller->stages[0].table;
+    uint8_t *table = leveller->routes->tables[target->node];
     for (uint32_t i = 0; i < target->endpoint_count; i++) {
         leveller->lid = target->endpoints[i].lid + leveller->lid_offset;
         table[leveller->lid] = target->endpoints[i].port;
@@ -228,7 +228,7 @@ static void sweep(Leveller *leveller, PathRule *rule, const void *context,
 void level_routes(const SwitchGraph *graph, PathRule *rule, const void *context, Routes *routes)
 {
     g_autofree uint32_t *loads = g_new(uint32_t, graph->exit_count + 1);
-    g_autofree Stage *stages = g_new(Stage, graph->switch_count);
+    g_autofree Stage *stages = g_new0(Stage, graph->switch_count);
     g_autofree uint32_t *stage_of = g_new(uint32_t, graph->switch_count);
     g_autofree uint64_t *costs = g_new0(uint64_t, graph->switch_count);
     g_autofree Way *ways = g_new(Way, graph->exit_count + 1);

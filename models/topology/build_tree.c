@@ -58,6 +58,7 @@ static bool add_uplink(Topology *topology, const Xgft *tree, const Tier *tiers, 
 
 static bool build_tree(Topology *topology, const Xgft *tree, GError **error)
 {
+    g_assert(tree->tiers <= MAX_TIERS);
     Tier tiers[MAX_TIERS] = {0};
     if (!plan_tiers(tree, tiers, error))
         return false;
