@@ -136,19 +136,24 @@ SimTime engine_next_time(Engine *engine)
     return MAX(next, engine->now);
 }
 
-static void run_window(Engine *engine, SimTime start, SimTime end)
+/* Returns whether a shard asked for a pause. */
+static bool run_window(Engine *engine, SimTime start, SimTime end)
 {
+    bool pausing = false;
     for (unsigned i = 0; i < engine->shard_count; i++) {
+        engine->shards[i].pausing = false;
         queue_open(&engine->shards[i].queue, start, end);
         engine->model.run_window(engine->model.context, &engine->shards[i]);
+        pausing |= engine->shards[i].pausing;
     }
     engine->now = end;
     if (++engine->windows % WINDOWS_PER_WATCH != 0)
-        return;
+        return pausing;
     for (unsigned i = 0; i < engine->watches->len; i++) {
         const Watch *watch = &g_array_index(engine->watches, Watch, i);
         watch->call(watch->context, end);
     }
+    return pausing;
 }
 
 void engine_skip_to(Engine *engine, SimTime time)
@@ -164,7 +169,8 @@ bool engine_run(Engine *engine, SimTime until)
     SimTime length = queue_bucket_length(&engine->shards[0].queue);
     SimTime start;
     while ((start = next_bucket(engine)) < until && engine->now < until)
-        run_window(engine, start, MIN(start + length, until));
+        if (run_window(engine, start, MIN(start + length, until)))
+            until = engine->now;
     engine_skip_to(engine, start != SIM_NEVER ? until : engine->now);
     return start != SIM_NEVER;
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t work; /* the model's own measure of progress */
     Pool pools[SHARD_POOLS];
     unsigned index;
+    bool pausing;
     GByteArray *outbox;
     EventQueue queue;
 } Shard;
@@ -55,6 +56,13 @@ void engine_skip_to(Engine *engine, SimTime time);
 /* Called now and then between windows; everything before `now` has run. It must change nothing. */
 typedef void EngineWatcher(void *context, SimTime now);
 void engine_watch(Engine *engine, EngineWatcher *watcher, void *context);
+
+/* Asks for a control step: engine_run returns, as if that were its `until`, when the window ends.
+ */
+static inline void shard_pause(Shard *shard)
+{
+    shard->pausing = true;
+}
 
 static inline bool shard_next(Shard *shard, Event *event)
 {

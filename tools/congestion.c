@@ -85,15 +85,12 @@ static void stop(Congestion *congestion, SimTime now)
     plan_stop(congestion, now);
 }
 
-bool congestion_run(Congestion *congestion, SimTime until)
+void congestion_run(Congestion *congestion, SimTime until)
 {
     Engine *engine = congestion->engine;
-    while (congestion->next_stop <= until) {
-        if (!engine_run(engine, MAX(congestion->next_stop, engine_now(engine))))
-            return false;
-        stop(congestion, engine_now(engine));
-    }
-    return engine_run(engine, until);
+    SimTime next_stop = MAX(congestion->next_stop, engine_now(engine));
+    if (engine_run(engine, MIN(next_stop, until)) && engine_now(engine) == next_stop)
+        stop(congestion, next_stop);
 }
 
 void congestion_finish(Congestion *congestion)

@@ -10,12 +10,12 @@
 
 typedef struct Congestion Congestion;
 
-/* Call at time zero, once the workload has started. */
+/* Call at time zero. */
 Congestion *congestion_new(const Network *network, const Workload *workload);
 void congestion_free(Congestion *congestion);
 
-/* Does what engine_run does, and stops for readings on the way. */
-bool congestion_run(Congestion *congestion, SimTime until);
+/* Runs the engine to `until` or, if that comes first, to its next stop for a reading. */
+void congestion_run(Congestion *congestion, SimTime until);
 /* Takes the last reading. */
 void congestion_finish(Congestion *congestion);
 

@@ -11,7 +11,7 @@ unsigned flow_path(const Network *network, const QueuePair *qp, Hop hops[MOST_HO
 {
     unsigned count = 0, input = 0;
     for (const Port *port = qp->port; port && port->state == PORT_ACTIVE && count < MOST_HOPS;) {
-        unsigned vl = port_vl_for(port, input, qp->settings->sl);
+        unsigned vl = port_vl_for(port, input, qp->path.sl);
         if (vl == MANAGEMENT_VL)
             break;
         hops[count++] = (Hop){port, vl};

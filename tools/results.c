@@ -43,6 +43,8 @@ static json_t *cause_json(const Simulation *simulation)
         return json_sprintf("a credit loop: each of %u ports waits for buffer that the next one's "
                             "packets hold",
                             simulation->deadlock.cycle->len);
+    if (simulation->reason == END_NO_SUBNET)
+        return no_subnet_json(simulation);
     if (simulation->reason != END_STALLED)
         return json_null();
     LaneRef lane;
@@ -56,7 +58,7 @@ static json_t *cause_json(const Simulation *simulation)
 
 static json_t *end_json(const Simulation *simulation)
 {
-    static const char *const reasons[] = {"done", "until", "stalled", "deadlock"};
+    static const char *const reasons[] = {"done", "until", "stalled", "deadlock", "no-subnet"};
     return json_pack("{ss so so}", "reason", reasons[simulation->reason], "at_ns",
                      nanoseconds_json(simulation->end - simulation->fabric->time_zero), "cause",
                      cause_json(simulation));

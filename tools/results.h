@@ -1,8 +1,7 @@
 /* The results of a run, as JSON. Beyond the keys of the interface:
  *
- *   end:        {reason: "done" | "until" | "stalled" | "deadlock", at_ns, cause}; `cause` is a
- *               sentence, or null when the reason is "done" or "until"
- *   sm:         node, transport; `unreached` lists the names of switches and adapter ports
+ *   end:        {reason: "done" | "until" | "stalled" | "deadlock" | "no-subnet", at_ns, cause};
+ * `cause` is a sentence, or null when the reason is "done" or "until" sm:         see results_sm.h
  *   flows.NAME: flows (how many it sums), receives, acks; error (if failed); flow_gbps (patterns);
  *               per_flow (on request): [{from, to, status, messages, bytes, finish_ns, gbps, ...}]
  *   totals:     bytes, retransmits

@@ -167,7 +167,7 @@ static void add_rate(json_t *json, const PortCold *cold, bool is_down)
 json_t *degraded_json(const Simulation *simulation)
 {
     json_t *list = json_array();
-    if (!simulation->fabric->is_up)
+    if (!simulation->fabric->is_running)
         return list;
     LinkRate usual = usual_rate(simulation);
     g_autoptr(GString) why = g_string_new(NULL);
@@ -198,11 +198,18 @@ void add_physical_layer(json_t *json, const Port *port, SimTime now)
                         (json_int_t)llround(tally.uncorrectable)));
 }
 
+/* Port 0 has no cable, and so also stands for no manager. */
+static PortRef first_manager(const Simulation *simulation)
+{
+    const SmPolicy *policy = &simulation->scenario->sm;
+    return policy->seat_count ? policy->seats[0].port : (PortRef){0};
+}
+
 /* The ports' own cables come first, then the manager's, then any on the edge of what it found. */
 static uint32_t likeliest_down_cable(const Simulation *simulation, PortRef from, PortRef to)
 {
     const Fabric *fabric = simulation->fabric;
-    const PortRef suspects[] = {from, to, simulation->scenario->manager};
+    const PortRef suspects[] = {from, to, first_manager(simulation)};
     for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
         if (suspects[i].port && fabric_port(fabric, suspects[i])->state == PORT_DOWN)
             return topology_port(fabric->topology, suspects[i])->cable;
@@ -229,7 +236,7 @@ char *blame_cable(const Simulation *simulation, PortRef from, PortRef to)
     Cable cable = cable_at(simulation, index, (LinkRate){0});
     g_autofree char *a = port_name(cable.names, cable.refs[0]);
     g_autofree char *b = port_name(cable.names, cable.refs[1]);
-    PortRef manager = simulation->scenario->manager;
+    PortRef manager = first_manager(simulation);
     bool is_managers =
         port_ref_equal(cable.refs[0], manager) || port_ref_equal(cable.refs[1], manager);
     GString *text = g_string_new(NULL);

@@ -36,6 +36,9 @@ static json_t *failure_json(const Simulation *simulation, const Tally *tally)
         g_autofree char *cable = blame_cable(simulation, flow->from, flow->to);
         return json_sprintf("no path from %s to %s%s", from, to, cable);
     }
+    case FLOW_NO_ANSWER:
+        return json_sprintf("the subnet administrator did not answer %s's request for a path to %s",
+                            from, to);
     case FLOW_SL_DROPPED:
         return json_sprintf("SL%d is mapped to VL15 between %s and %s, which drops it",
                             (int)flow->traffic->sl, from, to);

@@ -134,7 +134,7 @@ static bool load_expectations(const Loader *loader, GError **error)
 /* A lone entry stands for a list of one, and an empty section for a list of none. */
 static void settle_lists(Document *document)
 {
-    static const char *const lists[] = {"overrides", "traffic", "events", "expect"};
+    static const char *const lists[] = {"overrides", "managers", "traffic", "events", "expect"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         DocNode *section = doc_find(document->root, lists[i]);
         if (section)
@@ -191,6 +191,7 @@ Scenario *scenario_load(const char *path, const char *const *assignments, GPtrAr
     scenario->events = g_array_new(FALSE, FALSE, sizeof(FabricEvent));
     scenario->capture_ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
     scenario->qos_overrides = g_array_new(FALSE, FALSE, sizeof(QosOverride));
+    scenario->manager_seats = g_array_new(FALSE, FALSE, sizeof(ManagerSeat));
     scenario->expectations = g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         if (!steps[i](&(Loader){scenario, document->root, warnings}, error))
@@ -204,6 +205,9 @@ void scenario_free(Scenario *scenario)
         return;
     g_ptr_array_unref(scenario->expectations);
     g_array_unref(scenario->qos_overrides);
+    g_array_unref(scenario->manager_seats);
+    routes_free(scenario->tables);
+    g_free(scenario->tables_path);
     g_array_unref(scenario->capture_ports);
     g_array_unref(scenario->events);
     g_array_unref(scenario->traffic);

@@ -17,7 +17,6 @@ typedef struct {
     SwitchConfig switches;
     HostConfig hosts;
     SmPolicy sm;
-    PortRef manager; /* an adapter's cabled port, or a switch's port 0 */
     char *sm_origin; /* "file:line" of the routing engine's name, for a failed bring-up */
     GArray *traffic; /* of Traffic, each named and resolved */
     GArray *events;  /* of FabricEvent */
@@ -31,6 +30,9 @@ typedef struct {
     Document *document;
     char *topology_path; /* where a file that `topology` names would be */
     GArray *qos_overrides;
+    GArray *manager_seats;
+    char *tables_path;
+    Routes *tables;
 } Scenario;
 
 /* `assignments` are the KEY=VALUE of each --set, or NULL. Warnings are appended as owned strings.

@@ -52,8 +52,11 @@ static bool add_action(const Loader *loader, const DocNode *targets, FabricEvent
 {
     g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
     bool is_power = event.action == ACTION_POWER_OFF || event.action == ACTION_POWER_ON;
-    if (!match_ports(loader, targets, ports, error) ||
-        (is_power && !check_whole_nodes(loader->scenario, targets, ports, error)))
+    bool starts_manager = event.action == ACTION_START_SM;
+    bool matched = starts_manager || event.action == ACTION_STOP_SM
+                       ? match_managers(loader, targets, starts_manager, ports, error)
+                       : match_ports(loader, targets, ports, error);
+    if (!matched || (is_power && !check_whole_nodes(loader->scenario, targets, ports, error)))
         return false;
     for (unsigned i = 0; i < ports->len; i++) {
         event.port = g_array_index(ports, PortRef, i);

@@ -10,14 +10,17 @@ typedef struct {
     GPtrArray *warnings;
 } Loader;
 
-bool load_links(const Loader *loader, GError **error); /* with `overrides` and `qos` */
-bool load_manager(const Loader *loader, GError **error);
+bool load_links(const Loader *loader, GError **error);   /* with `overrides` and `qos` */
+bool load_manager(const Loader *loader, GError **error); /* `sm` and `managers` */
 bool load_traffic(const Loader *loader, GError **error);
 bool load_events(const Loader *loader, GError **error);
 
 /* Warns of the keys of `links`, or of an override, that do nothing on any of its cables. `ports`
  * is NULL for all cables. */
 void warn_of_idle_keys(const Loader *loader, const DocNode *entry, const GArray *ports);
+/* Appends the ports of the managers on a node, or a list of nodes. */
+bool match_managers(const Loader *loader, const DocNode *nodes, bool may_be_new, GArray *ports,
+                    GError **error);
 
 /* Makes `traffic` a list whose entries all have names, so that a --set can use them. */
 void name_traffic(Document *document);

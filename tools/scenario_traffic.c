@@ -38,6 +38,11 @@ static bool load_entry(const Loader *loader, const DocNode *entry, Traffic *traf
         !check_name(traffic, key_place(loader->root, entry, "name"), earlier, error))
         return false;
     traffic->given = binding.given;
+    unsigned lmc = loader->scenario->sm.routing.lmc;
+    if (traffic->path >> lmc)
+        return fail_in(error, key_place(loader->root, entry, "path"),
+                       "there is no path %d with sm.lmc: %u; it needs %u or more",
+                       (int)traffic->path, lmc, g_bit_storage(traffic->path));
     const char *key = NULL;
     return traffic_resolve(traffic, loader->scenario->topology, loader->scenario->names, &key,
                            error) ||

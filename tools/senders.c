@@ -15,14 +15,14 @@ typedef struct {
 struct Senders {
     GHashTable *by_address;
     GArray *listeners;
-    Relay *relays;
+    GPtrArray *relays;
 };
 
 Senders *senders_new(void)
 {
     Senders *senders = g_new(Senders, 1);
-    *senders =
-        (Senders){g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(Listener)), NULL};
+    *senders = (Senders){g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(Listener)),
+                         g_ptr_array_new_with_free_func(g_free)};
     return senders;
 }
 
@@ -32,7 +32,7 @@ void senders_free(Senders *senders)
         return;
     g_hash_table_unref(senders->by_address);
     g_array_unref(senders->listeners);
-    g_free(senders->relays);
+    g_ptr_array_unref(senders->relays);
     g_free(senders);
 }
 
@@ -61,19 +61,16 @@ static void add_endpoint(Senders *senders, Endpoint *endpoint, const Relay *rela
                         endpoint);
 }
 
-void senders_fill(Senders *senders, Workload *workload)
+void senders_add(Senders *senders, const Job *job)
 {
-    senders->relays = g_new(Relay, workload->job_count);
-    for (unsigned i = 0; i < workload->job_count; i++) {
-        const Job *job = &workload->jobs[i];
-        Relay *relay = &senders->relays[i];
-        *relay = (Relay){job->qp_settings, &job->qp_settings, senders->listeners};
-        relay->settings.on_message = relay_message;
-        for (Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
-            for (uint32_t n = 0; n < flow->connection_count && !flow->fault; n++) {
-                add_endpoint(senders, &flow->connections[n].near, relay);
-                add_endpoint(senders, &flow->connections[n].far, relay);
-            }
+    Relay *relay = g_new(Relay, 1);
+    *relay = (Relay){job->qp_settings, &job->qp_settings, senders->listeners};
+    relay->settings.on_message = relay_message;
+    g_ptr_array_add(senders->relays, relay);
+    for (Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
+        for (uint32_t n = 0; n < flow->connection_count && !flow->fault; n++) {
+            add_endpoint(senders, &flow->connections[n].near, relay);
+            add_endpoint(senders, &flow->connections[n].far, relay);
         }
     }
 }

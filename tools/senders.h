@@ -5,12 +5,11 @@
 
 typedef struct Senders Senders;
 
-/* It knows no sender until it is filled. */
 Senders *senders_new(void);
 /* The workload must run no further. */
 void senders_free(Senders *senders);
-/* Call at time zero, once the workload has started. */
-void senders_fill(Senders *senders, Workload *workload);
+/* Call once the job has started. */
+void senders_add(Senders *senders, const Job *job);
 
 /* NULL for a packet that belongs to no flow. */
 const Endpoint *sender_of(const Senders *senders, const Packet *packet);

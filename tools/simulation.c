@@ -20,10 +20,10 @@ Simulation *simulation_new(const Scenario *scenario, unsigned shards)
         .links = &scenario->links,
         .switches = &scenario->switches,
         .policy = &scenario->sm,
-        .manager = scenario->manager,
         .shards = shards,
     });
-    simulation->workload = workload_new(scenario->traffic, scenario->seed);
+    simulation->workload =
+        workload_new(scenario->traffic, scenario->seed, scenario->events->len > 0);
     return simulation;
 }
 
@@ -44,9 +44,10 @@ Progress simulation_progress(const Simulation *simulation)
 {
     const Fabric *fabric = simulation->fabric;
     const Engine *engine = fabric->network->engine;
-    Progress progress = {.subnet_up = fabric->is_up, .packet_hops = engine_work(engine)};
-    progress.now = engine_now(engine) - (fabric->is_up ? fabric->time_zero : fabric->manager_start);
-    if (fabric->is_up) {
+    Progress progress = {.subnet_up = fabric->is_running, .packet_hops = engine_work(engine)};
+    progress.now =
+        engine_now(engine) - (fabric->is_running ? fabric->time_zero : fabric->manager_start);
+    if (fabric->is_running) {
         double of_traffic = workload_progress(simulation->workload, progress.now);
         progress.fraction =
             MAX(of_traffic, (double)progress.now / MAX(simulation->scenario->until, 1));
@@ -65,17 +66,59 @@ static SimTime latest_start(const Scenario *scenario)
     return latest;
 }
 
-/* Runs to `stop`, with the scenario's events. Returns false once nothing is left to happen. */
-static bool run_to(Simulation *simulation, Timeline *timeline, SimTime stop)
+/* What the control steps of a run need. */
+typedef struct {
+    Simulation *simulation;
+    Timeline *timeline;
+    GPtrArray *warnings;
+    GError *error;
+} Steps;
+
+/* When the engine must next stop. Periodic management counts only while the run goes on anyway. */
+static SimTime next_step(const Steps *steps)
 {
-    Engine *engine = simulation->fabric->network->engine;
-    for (SimTime step; (step = timeline_next(timeline)) <= stop; timeline_step(timeline))
-        if (!congestion_run(simulation->congestion, step))
-            engine_skip_to(engine, step);
-    if (congestion_run(simulation->congestion, stop))
-        return true;
-    engine_skip_to(engine, stop);
-    return timeline_next(timeline) != SIM_NEVER;
+    const Simulation *simulation = steps->simulation;
+    const Fabric *fabric = simulation->fabric;
+    SimTime next = MIN(timeline_next(steps->timeline), workload_next(simulation->workload, fabric));
+    next = MIN(next, management_deadline(fabric->management));
+    bool goes_on = next != SIM_NEVER || simulation->scenario->until != SIM_NEVER ||
+                   engine_next_time(fabric->network->engine) != SIM_NEVER;
+    return goes_on ? MIN(next, management_routine_time(fabric->management)) : SIM_NEVER;
+}
+
+static bool start_due_jobs(Steps *steps)
+{
+    Simulation *simulation = steps->simulation;
+    for (Job *job; (job = workload_take_due(simulation->workload, simulation->fabric));) {
+        if (!job_start(job, simulation->fabric, steps->warnings, &steps->error))
+            return false;
+        if (simulation->senders)
+            senders_add(simulation->senders, job);
+    }
+    return true;
+}
+
+/* Runs to `stop`, with the control steps. Returns false once nothing is left to happen. */
+static bool run_to(Steps *steps, SimTime stop)
+{
+    Fabric *fabric = steps->simulation->fabric;
+    Engine *engine = fabric->network->engine;
+    for (;;) {
+        timeline_step(steps->timeline);
+        management_step(fabric->management);
+        if (!start_due_jobs(steps))
+            return false;
+        SimTime next = next_step(steps);
+        bool is_idle = engine_next_time(engine) == SIM_NEVER;
+        if (is_idle && next == SIM_NEVER)
+            return false;
+        if (engine_now(engine) == stop)
+            return true;
+        if (is_idle)
+            engine_skip_to(engine, MIN(next, stop));
+        else
+            congestion_run(steps->simulation->congestion, MIN(next, stop));
+    }
 }
 
 /* A flow with a low rate can be silent this long and still be moving. */
@@ -89,14 +132,14 @@ static SimTime longest_pause(const Workload *workload)
 
 /* Returns whether it was `until` that ended the run. A deadlock ends it once nothing else moves,
  * so that it is not mistaken for the retries that it would exhaust. */
-static bool run_traffic(Simulation *simulation)
+static bool run_traffic(Steps *steps)
 {
+    Simulation *simulation = steps->simulation;
     Network *network = simulation->fabric->network;
     Engine *engine = network->engine;
     SimTime zero = simulation->fabric->time_zero;
     SimTime until = zero + MIN(simulation->scenario->until, LONGEST_RUN);
     SimTime last_start = zero + latest_start(simulation->scenario);
-    g_autoptr(Timeline) timeline = timeline_new(simulation->scenario->events, network, zero);
     unsigned barren = 0;
     SimTime pause = longest_pause(simulation->workload), last_moved = zero;
     for (SimTime interval = FIRST_SEARCH_INTERVAL;;
@@ -104,9 +147,8 @@ static bool run_traffic(Simulation *simulation)
         uint64_t work = engine_work(engine);
         SimTime begin = engine_now(engine);
         if (!simulation->deadlock.cycle || begin <= last_start)
-            begin = MIN(engine_next_time(engine), timeline_next(timeline));
-        bool more =
-            run_to(simulation, timeline, begin < until - interval ? begin + interval : until);
+            begin = MIN(engine_next_time(engine), next_step(steps));
+        bool more = run_to(steps, begin < until - interval ? begin + interval : until);
         bool deadlocked =
             simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
         if (work != engine_work(engine))
@@ -137,12 +179,16 @@ static void settle_end(Simulation *simulation, bool cut_short)
     simulation->drained = engine_records_in_use(fabric->network->engine, POOL_PACKETS) == 0;
     Tally tally = workload_tally(simulation->workload, simulation->drained);
     bool unfinished = tally.status == STATUS_UNFINISHED || !simulation->drained;
-    simulation->reason = simulation->deadlock.cycle ? END_DEADLOCK
-                         : !unfinished              ? END_DONE
-                         : cut_short                ? END_UNTIL
-                                                    : END_STALLED;
-    SimTime last_sent = last_transmission(fabric);
-    simulation->end = MAX(last_sent, MAX(tally.last_delivery, tally.last_completion));
+    simulation->reason = !management_is_up(fabric->management) ? END_NO_SUBNET
+                         : simulation->deadlock.cycle          ? END_DEADLOCK
+                         : !unfinished                         ? END_DONE
+                         : cut_short                           ? END_UNTIL
+                                                               : END_STALLED;
+    SimTime last_done = MAX(fabric->time_zero, MAX(tally.last_delivery, tally.last_completion));
+    SmOutcome sm = management_outcome(fabric->management);
+    bool only_traffic_was_sent = sm.counts.mads == sm.up_mads;
+    simulation->end =
+        unfinished || only_traffic_was_sent ? MAX(last_transmission(fabric), last_done) : last_done;
     if (cut_short && unfinished)
         simulation->end = engine_now(fabric->network->engine);
     SimTime until = simulation->scenario->until;
@@ -153,8 +199,6 @@ static void start_explaining(Simulation *simulation)
 {
     Network *network = simulation->fabric->network;
     simulation->congestion = congestion_new(network, simulation->workload);
-    if (simulation->senders)
-        senders_fill(simulation->senders, simulation->workload);
     if (simulation->scenario->explain)
         simulation->latency = latency_start(network, simulation->workload, simulation->senders);
 }
@@ -163,13 +207,15 @@ static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
 {
     if (!fabric_bring_up(simulation->fabric, error))
         return locate_error(error, simulation->scenario->sm_origin, 0);
-    if (!workload_start(simulation->workload, simulation->fabric, warnings, error))
-        return false;
     network_start_noise(simulation->fabric->network, simulation->scenario->seed);
     start_explaining(simulation);
-    settle_end(simulation, run_traffic(simulation));
+    g_autoptr(Timeline) timeline = timeline_new(simulation->scenario->events, simulation->fabric);
+    Steps steps = {simulation, timeline, warnings, NULL};
+    settle_end(simulation, run_traffic(&steps));
     congestion_finish(simulation->congestion);
-    return true;
+    if (steps.error)
+        g_propagate_error(error, steps.error);
+    return !steps.error;
 }
 
 typedef struct {

@@ -7,7 +7,7 @@
 #include "tools/latency.h"
 #include "tools/scenario.h"
 
-typedef enum { END_DONE, END_UNTIL, END_STALLED, END_DEADLOCK } EndReason;
+typedef enum { END_DONE, END_UNTIL, END_STALLED, END_DEADLOCK, END_NO_SUBNET } EndReason;
 
 typedef struct {
     const Scenario *scenario;

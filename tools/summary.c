@@ -147,6 +147,7 @@ static void print_expectations(Screen screen, const json_t *rows)
 void print_summary(Screen screen, json_t *results)
 {
     print_facts(screen, results);
+    print_timeline(screen, json_object_get(results, "sm"));
     if (json_object_size(json_object_get(results, "flows")))
         print_flows(screen, json_object_get(results, "flows"));
     print_latency_splits(screen, json_object_get(results, "flows"));

@@ -3,4 +3,6 @@
 
 #include "tools/summary_parts.h"
 
-void add_subnet(TextTable *facts, const json_t *sm);
+void add_subnet(TextTable *facts, json_t *sm);
+/* Prints nothing if nothing has changed. */
+void print_timeline(Screen screen, const json_t *sm);

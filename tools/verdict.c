@@ -82,7 +82,11 @@ json_t *run_checks(const Scenario *scenario, json_t *results)
     if (!scenario_expects(scenario, (const char *[]){"deadlock", NULL}))
         add_check(checks, "no deadlock", !deadlock,
                   g_strdup_printf("deadlock: %s", deadlock ? cause : "none"));
-    bool must_finish = !deadlock && scenario->until == SIM_NEVER;
+    bool no_subnet = json_is_null(json_object_get(json_object_get(results, "sm"), "subnet_up_ns"));
+    if (no_subnet && !scenario_expects(scenario, (const char *[]){"end", "reason", NULL}))
+        add_check(checks, "subnet up", false,
+                  g_strdup_printf("the subnet never came up: %s", cause));
+    bool must_finish = !deadlock && !no_subnet && scenario->until == SIM_NEVER;
     for (unsigned i = 0; i < scenario->traffic->len; i++) {
         const Traffic *traffic = &g_array_index(scenario->traffic, Traffic, i);
         const json_t *flow = json_object_get(json_object_get(results, "flows"), traffic->name);

@@ -20,6 +20,10 @@ static const Param params[] = {
      .help = "Take the power from these nodes."},
     {"power_on", PARAM_LIST, offsetof(EventConfig, targets[ACTION_POWER_ON]),
      .help = "Give it back."},
+    {"stop_sm", PARAM_LIST, offsetof(EventConfig, targets[ACTION_STOP_SM]),
+     .help = "Stop the subnet managers on these nodes."},
+    {"start_sm", PARAM_LIST, offsetof(EventConfig, targets[ACTION_START_SM]),
+     .help = "Start them, with priority 0 on a node that `managers` does not list."},
     {"change", PARAM_LIST, offsetof(EventConfig, targets[ACTION_CHANGE]),
      .help = "Set the keys below for the cables at these ports."},
     {"speed", PARAM_CHOICE, offsetof(EventConfig, values.speed), .choices = speed_names,
@@ -43,7 +47,7 @@ typedef struct {
 } Step;
 
 struct Timeline {
-    Network *network;
+    const Fabric *fabric;
     GArray *steps;
     unsigned next;
 };
@@ -72,10 +76,11 @@ static int compare_steps(const void *a, const void *b)
     return (left->event.at > right->event.at) - (left->event.at < right->event.at);
 }
 
-Timeline *timeline_new(const GArray *events, Network *network, SimTime time_zero)
+Timeline *timeline_new(const GArray *events, const Fabric *fabric)
 {
+    SimTime time_zero = fabric->time_zero;
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){network, g_array_new(FALSE, FALSE, sizeof(Step)), 0};
+    *timeline = (Timeline){fabric, g_array_new(FALSE, FALSE, sizeof(Step)), 0};
     for (unsigned i = 0; i < events->len; i++) {
         FabricEvent event = g_array_index(events, FabricEvent, i);
         event.at += time_zero;
@@ -102,8 +107,9 @@ SimTime timeline_next(const Timeline *timeline)
 }
 
 /* What a disabled port has already sent still arrives. */
-static void give_notice(const Network *network, FabricEvent event)
+static void give_notice(const Fabric *fabric, FabricEvent event)
 {
+    const Network *network = fabric->network;
     Port *port = network_port(network, event.port);
     SimTime now = engine_now(network->engine);
     port_foresee_cut(port, now, event.at + (silences_port(&event) ? port->delay : 0));
@@ -128,11 +134,13 @@ static void change_cable(const Network *network, const FabricEvent *event)
         network_set_plugged(network, event->port, true);
 }
 
-static void act(const Network *network, FabricEvent event)
+static void act(const Fabric *fabric, FabricEvent event)
 {
+    const Network *network = fabric->network;
     Port *port = network_port(network, event.port);
     Shard *shard = network->nodes[event.port.node].shard;
     bool on = !cuts_link(&event);
+    history_expect_change(management_history(fabric->management));
     switch (event.action) {
     case ACTION_UNPLUG:
     case ACTION_PLUG:
@@ -144,7 +152,13 @@ static void act(const Network *network, FabricEvent event)
         break;
     case ACTION_POWER_OFF:
     case ACTION_POWER_ON:
+        management_set_powered(fabric->management, event.port.node, on);
         network_after_training(network, port, port_set_powered(shard, port, on));
+        break;
+    case ACTION_STOP_SM:
+    case ACTION_START_SM:
+        management_set_running(fabric->management, event.port.node,
+                               event.action == ACTION_START_SM);
         break;
     default:
         change_cable(network, &event);
@@ -154,8 +168,8 @@ static void act(const Network *network, FabricEvent event)
 
 void timeline_step(Timeline *timeline)
 {
-    while (timeline_next(timeline) <= engine_now(timeline->network->engine)) {
+    while (timeline_next(timeline) <= engine_now(timeline->fabric->network->engine)) {
         const Step *step = &g_array_index(timeline->steps, Step, timeline->next++);
-        (step->is_notice ? give_notice : act)(timeline->network, step->event);
+        (step->is_notice ? give_notice : act)(timeline->fabric, step->event);
     }
 }

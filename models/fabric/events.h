@@ -1,7 +1,7 @@
 /* A scenario's `events`: what is done to the fabric, and when. Each is a control step. */
 #pragma once
 
-#include "models/node/network.h"
+#include "models/fabric/fabric.h"
 
 typedef enum {
     ACTION_UNPLUG,
@@ -10,6 +10,8 @@ typedef enum {
     ACTION_ENABLE,
     ACTION_POWER_OFF,
     ACTION_POWER_ON,
+    ACTION_STOP_SM,
+    ACTION_START_SM,
     ACTION_CHANGE,
     ACTION_COUNT
 } Action;
@@ -27,7 +29,7 @@ extern const ParamGroup event_params;
 typedef struct {
     SimTime at; /* after time zero */
     Action action;
-    PortRef port;   /* cabled */
+    PortRef port;   /* cabled; for a manager, only its node counts */
     ParamMask keys; /* of link_params: the `values` that a change sets at both ends */
     LinkConfig values;
 } FabricEvent;
@@ -35,7 +37,7 @@ typedef struct {
 typedef struct Timeline Timeline;
 
 /* `events` holds FabricEvent. Those of one instant happen in the order given. */
-Timeline *timeline_new(const GArray *events, Network *network, SimTime time_zero);
+Timeline *timeline_new(const GArray *events, const Fabric *fabric);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 

@@ -6,8 +6,7 @@ Fabric *fabric_new(const FabricParts *parts)
     fabric->topology = parts->topology;
     fabric->network =
         network_new(parts->topology, parts->links->ends, parts->switches, parts->shards);
-    fabric->management =
-        management_new(fabric->network, parts->topology, parts->manager, parts->policy);
+    fabric->management = management_new(fabric->network, parts->topology, parts->policy);
     return fabric;
 }
 
@@ -25,12 +24,10 @@ bool fabric_bring_up(Fabric *fabric, GError **error)
     Engine *engine = fabric->network->engine;
     engine_run(engine, SIM_NEVER);
     fabric->manager_start = engine_now(engine);
-    management_start(fabric->management, fabric->manager_start);
-    engine_run(engine, SIM_NEVER);
-    if (!management_outcome(fabric->management, &fabric->outcome, error))
+    if (!management_power_on(fabric->management, error))
         return false;
 
-    fabric->is_up = true;
+    fabric->is_running = true;
     fabric->time_zero = engine_now(engine);
     for (uint32_t cable = 0; cable < fabric->topology->cable_count; cable++)
         for (int end = 0; end < 2; end++)
@@ -39,10 +36,10 @@ bool fabric_bring_up(Fabric *fabric, GError **error)
     return true;
 }
 
-bool fabric_path(const Fabric *fabric, PortRef from, PortRef to, Path *path)
+bool fabric_path(const Fabric *fabric, PortRef from, PortRef to, unsigned choice, Path *path)
 {
     return management_path(fabric->management, topology_port(fabric->topology, from)->guid,
-                           topology_port(fabric->topology, to)->guid, path);
+                           topology_port(fabric->topology, to)->guid, choice, path);
 }
 
 bool fabric_reached(const Fabric *fabric, PortRef port)

@@ -8,10 +8,8 @@ typedef struct {
     const Topology *topology;
     Network *network;
     Management *management;
-    /* Known after bring-up */
-    bool is_up;
-    SmOutcome outcome;
     SimTime manager_start;
+    bool is_running;   /* time zero has come */
     SimTime time_zero; /* from which a scenario's times count */
 } Fabric;
 
@@ -20,7 +18,6 @@ typedef struct {
     const LinkPlan *links;
     const SwitchConfig *switches;
     const SmPolicy *policy;
-    PortRef manager;
     unsigned shards;
 } FabricParts;
 
@@ -29,10 +26,12 @@ Fabric *fabric_new(const FabricParts *parts);
 void fabric_free(Fabric *fabric);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, fabric_free)
 
-/* Lets the links come up and the manager configure them, then clears the traffic counters. */
+/* Lets the links come up and the managers, if any, configure them. That is time zero, at which the
+ * traffic counters are cleared. */
 bool fabric_bring_up(Fabric *fabric, GError **error);
 
-bool fabric_path(const Fabric *fabric, PortRef from, PortRef to, Path *path);
+/* With an LMC, `choice` picks a path, modulo their number. */
+bool fabric_path(const Fabric *fabric, PortRef from, PortRef to, unsigned choice, Path *path);
 bool fabric_reached(const Fabric *fabric, PortRef port);
 
 static inline Port *fabric_port(const Fabric *fabric, PortRef ref)

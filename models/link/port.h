@@ -106,6 +106,7 @@ typedef struct {
 
     /* Set by the subnet manager */
     uint8_t operational_vls;
+    uint8_t lmc;
     uint16_t lid, sm_lid;
     uint64_t *sl2vl_by_input;
     ArbitrationTables arbitration; /* call port_arbitration_changed after a change */

@@ -3,13 +3,17 @@
 #include "models/mgmt/attributes.h"
 #include "models/routing/routing.h"
 
-enum { LFT_CAPACITY = MAX_UNICAST_LID + 1, METHOD_IS_RESPONSE = 0x80 };
+enum { LFT_CAPACITY = MAX_UNICAST_LID + 1 };
 
-void agent_init(Agent *agent, Node *node, const TopoNode *identity)
+void agent_init(Agent *agent, const Network *network, uint32_t node, const TopoNode *identity)
 {
-    *agent = (Agent){.node = node, .identity = identity};
-    for (unsigned number = 0; number <= node->port_count; number++)
-        node_port(node, number)->cold->lid = identity->ports[number].lid;
+    *agent = (Agent){.network = network, .node = &network->nodes[node], .identity = identity};
+}
+
+void agent_recall_lids(const Agent *agent)
+{
+    for (unsigned number = 0; number <= agent->node->port_count; number++)
+        node_port(agent->node, number)->cold->lid = agent->identity->ports[number].lid;
 }
 
 static bool description_get(const Query *query, uint8_t *data)
@@ -41,9 +45,22 @@ static bool node_info_get(const Query *query, uint8_t *data)
 static bool switch_info_get(const Query *query, uint8_t *data)
 {
     field_set(data, SWITCH_INFO_LFT_CAP, LFT_CAPACITY);
-    field_set(data, SWITCH_INFO_LFT_TOP, query->agent->lft_top);
+    field_set(data, SWITCH_INFO_LFT_TOP, MAX(query->agent->node->lft_size, 1U) - 1);
+    field_set(data, SWITCH_INFO_PORT_CHANGED, query->agent->port_changed);
     field_set(data, SWITCH_INFO_SL2VL_WILDCARDS, true);
     return true;
+}
+
+/* Grows the table to hold `lid`. New entries have no route. */
+static void store_up_to(Agent *agent, unsigned lid)
+{
+    Node *node = agent->node;
+    unsigned size = (lid / LFT_BLOCK_LIDS + 1) * LFT_BLOCK_LIDS;
+    if (size <= agent->lft_stored)
+        return;
+    node->lft = g_realloc(node->lft, size);
+    memset(node->lft + agent->lft_stored, NO_ROUTE, size - agent->lft_stored);
+    agent->lft_stored = size;
 }
 
 static bool switch_info_set(const Query *query, const uint8_t *data)
@@ -51,8 +68,10 @@ static bool switch_info_set(const Query *query, const uint8_t *data)
     unsigned top = field_get(data, SWITCH_INFO_LFT_TOP);
     if (top >= LFT_CAPACITY)
         return false;
-    query->agent->lft_top = top;
-    node_reserve_lft(query->agent->node, top);
+    store_up_to(query->agent, top);
+    query->agent->node->lft_size = top + 1;
+    if (field_get(data, SWITCH_INFO_PORT_CHANGED))
+        query->agent->port_changed = false;
     return true;
 }
 
@@ -62,7 +81,7 @@ static bool lft_get(const Query *query, uint8_t *data)
     if (query->modifier >= LFT_CAPACITY / LFT_BLOCK_LIDS)
         return false;
     unsigned first = query->modifier * LFT_BLOCK_LIDS;
-    if (first < node->lft_size)
+    if (first < query->agent->lft_stored)
         memcpy(data, node->lft + first, LFT_BLOCK_LIDS);
     else
         memset(data, NO_ROUTE, LFT_BLOCK_LIDS);
@@ -76,7 +95,7 @@ static bool lft_set(const Query *query, const uint8_t *data)
     if (query->modifier >= LFT_CAPACITY / LFT_BLOCK_LIDS)
         return false;
     unsigned first = query->modifier * LFT_BLOCK_LIDS;
-    node_reserve_lft(node, first + LFT_BLOCK_LIDS - 1);
+    store_up_to(query->agent, first);
     uint8_t *block = node->lft + first, last_port = node->port_count;
     for (size_t i = 0; i < LFT_BLOCK_LIDS; i++)
         block[i] = data[i] <= last_port ? data[i] : NO_ROUTE;
@@ -126,11 +145,41 @@ static MadStatus serve(const Query *query, uint8_t *mad)
 
 bool agent_answer(Agent *agent, unsigned input, uint8_t mad[MAD_BYTES])
 {
-    if (field_get(mad, SMP_METHOD) & METHOD_IS_RESPONSE)
+    unsigned method = field_get(mad, SMP_METHOD);
+    if (method == METHOD_TRAP_REPRESS && field_get(mad, SMP_TRANSACTION) == agent->trap_transaction)
+        agent->trap_pending = false;
+    if (method & METHOD_IS_RESPONSE || method == METHOD_TRAP || method == METHOD_TRAP_REPRESS)
         return false;
     Query query = {agent, input, field_get(mad, SMP_MODIFIER)};
-    field_set(mad, SMP_STATUS, serve(&query, mad));
-    field_set(mad, SMP_METHOD, METHOD_GET_RESPONSE);
-    field_set(mad, SMP_RETURNING, true);
+    mad_answer(mad, serve(&query, mad));
     return true;
+}
+
+void agent_reset_switch(Agent *agent)
+{
+    PortCold *own = node_port(agent->node, 0)->cold;
+    own->lid = own->sm_lid = 0;
+    agent->node->lft_size = agent->lft_stored = 0;
+    agent->trap_pending = false;
+}
+
+void agent_note_port_change(Agent *agent)
+{
+    agent->port_changed = true;
+    agent->trap_pending = node_port(agent->node, 0)->cold->sm_lid != 0;
+    agent->trap_transaction++;
+}
+
+void agent_write_trap(const Agent *agent, uint8_t mad[MAD_BYTES])
+{
+    mad_init(mad, CLASS_LID_ROUTED_SMP, METHOD_TRAP, ATTRIBUTE_NOTICE);
+    field_set(mad, SMP_TRANSACTION, agent->trap_transaction);
+    uint8_t *notice = mad + SMP_DATA;
+    unsigned lid = node_port(agent->node, 0)->cold->lid;
+    field_set(notice, NOTICE_GENERIC, true);
+    field_set(notice, NOTICE_TYPE, NOTICE_URGENT);
+    field_set(notice, NOTICE_PRODUCER, NODE_SWITCH);
+    field_set(notice, NOTICE_TRAP, TRAP_LINK_STATE);
+    field_set(notice, NOTICE_ISSUER_LID, lid);
+    field_set(notice, NOTICE_SWITCH_LID, lid);
 }

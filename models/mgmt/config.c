@@ -2,24 +2,47 @@
 
 #include <string.h>
 
-#include "models/routing/routing.h"
 #include "sim/error.h"
 #include "sim/units.h"
 
 static const char *const transport_names[] = {"in-band", "instant", NULL};
 
 static const Param sm_rows[] = {
-    {"routing", PARAM_CHOICE, offsetof(SmConfig, routing), "minhop",
-     .choices = routing_engine_names, .help = "The routing engine."},
+    {"routing", PARAM_LIST, offsetof(SmConfig, routing), "minhop",
+     .help = "The routing engine, or several to try in order, such as `ftree,updn`."},
+    {"lfts", PARAM_TEXT, offsetof(SmConfig, lfts),
+     .help = "A file of forwarding tables, as `dump_fts` prints them, to load instead."},
+    {"lmc", PARAM_COUNT, offsetof(SmConfig, lmc), "0", "0", "7",
+     .help = "Each adapter port gets 2 to this power LIDs, and as many paths lead to it."},
     {"node", PARAM_TEXT, offsetof(SmConfig, node),
-     .help = "The host or switch where the manager runs; by default the first host."},
+     .help = "The host or switch where the manager runs, or `none`; by default the first host."},
     {"transport", PARAM_CHOICE, offsetof(SmConfig, transport), "in-band",
      .choices = transport_names, .help = "Whether SMPs cross the links on VL15 or arrive at once."},
     {"outstanding", PARAM_COUNT, offsetof(SmConfig, outstanding), "4", "1", "8",
      .help = "SMPs that may await an answer, at most what a VL15 buffer holds."},
+    {"timeout", PARAM_TIME, offsetof(SmConfig, timeout), "200ms", "1us", "60s",
+     .help = "How long a MAD's answer may take."},
+    {"retries", PARAM_COUNT, offsetof(SmConfig, retries), "3", "0", "100",
+     .help = "Times that a MAD with no answer is sent again."},
+    {"sweep_interval", PARAM_TIME, offsetof(SmConfig, sweep_interval), "10s", "1ms", "1000h",
+     .help = "From the end of one sweep to the master's next light sweep."},
+    {"poll_interval", PARAM_TIME, offsetof(SmConfig, poll_interval), "10s", "1ms", "1000h",
+     .help = "How often a standby manager polls the master."},
+    {"poll_retries", PARAM_COUNT, offsetof(SmConfig, poll_retries), "4", "0", "100",
+     .help = "Further polls that must fail, after a first, before a standby takes over."},
+};
+
+static const Param manager_rows[] = {
+    {"node", PARAM_TEXT, offsetof(ManagerConfig, node),
+     .help = "The host or switch where it runs. Required."},
+    {"priority", PARAM_COUNT, offsetof(ManagerConfig, priority), "0", "0", "15",
+     .help = "The highest becomes the master; among equals, the one with the lowest port GUID."},
+    {"running", PARAM_FLAG, offsetof(ManagerConfig, running), "true",
+     .help = "Whether it runs from the start; if not, it waits for a `start_sm` event."},
 };
 
 const ParamGroup sm_params = {sm_rows, G_N_ELEMENTS(sm_rows)};
+const ParamGroup manager_params = {manager_rows, G_N_ELEMENTS(manager_rows)};
 
 static const Param qos_rows[] = {
     {"sl2vl", PARAM_LIST, offsetof(QosConfig, sl2vl),

@@ -1,19 +1,37 @@
 /* What a user tells the subnet manager: its settings as typed, and the policy made from them. */
 #pragma once
 
+#include "models/routing/routing.h"
 #include "models/wire/packet.h"
 #include "sim/params.h"
 
 typedef enum { SM_IN_BAND, SM_INSTANT } SmTransport;
 
 typedef struct {
-    int routing; /* indexes routing_engine_names */
-    char *node;  /* NULL: the first host */
+    GStrv routing;
+    char *lfts;
+    int64_t lmc;
+    char *node; /* NULL: the first host */
     SmTransport transport;
-    int64_t outstanding;
+    int64_t outstanding, retries, poll_retries;
+    SimTime timeout, sweep_interval, poll_interval;
 } SmConfig;
 
-extern const ParamGroup sm_params;
+/* One of several managers, as typed. */
+typedef struct {
+    char *node;
+    int64_t priority;
+    bool running;
+} ManagerConfig;
+
+/* The same, with its node found. */
+typedef struct {
+    PortRef port; /* an adapter's cabled port, or a switch's port 0 */
+    uint8_t priority;
+    bool running; /* from power-on */
+} ManagerSeat;
+
+extern const ParamGroup sm_params, manager_params;
 
 typedef struct {
     GStrv sl2vl, vlarb_high, vlarb_low; /* an item may itself hold a list with commas */
@@ -58,6 +76,9 @@ typedef struct {
 /* Borrows what it points to, which must outlive the manager. */
 typedef struct {
     SmConfig config;
+    RoutingRequest routing;
+    const ManagerSeat *seats; /* each in a node of its own */
+    size_t seat_count;
     unsigned vls; /* data VLs in use, 1 to 15; on a link with fewer, maps fold modulo that number */
     QosTables qos;
     const QosOverride *overrides;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "models/link/port.h"
+#include "models/mgmt/election.h"
 #include "sim/error.h"
 
 static bool learn_node(Subnet *subnet, const Request *request, const uint8_t *data, GError **error);
@@ -28,13 +29,6 @@ static bool learn_description(Subnet *subnet, const Request *request, const uint
     return true;
 }
 
-static bool learn_switch(Subnet *subnet, const Request *request, const uint8_t *data,
-                         G_GNUC_UNUSED GError **error)
-{
-    memcpy(known_node(subnet, request->target.node)->switch_info, data, SMP_DATA_BYTES);
-    return true;
-}
-
 /* Only a switch passes an SMP on, so the search leaves no adapter but the manager's own. */
 static bool leads_further(const Subnet *subnet, PortRef port)
 {
@@ -46,8 +40,12 @@ static bool leads_further(const Subnet *subnet, PortRef port)
 static bool learn_port(Subnet *subnet, const Request *request, const uint8_t *data, GError **error)
 {
     PortRef port = request->target;
-    if (port.port == 0 || !known_as_switch(subnet, port.node))
+    if (port.port == 0 || !known_as_switch(subnet, port.node)) {
         topology_port(subnet->graph, port)->lid = field_get(data, PORT_INFO_LID);
+        if (field_get(data, PORT_INFO_CAPABILITIES) & CAP_IS_SM &&
+            !port_ref_equal(port, subnet->home))
+            election_plan_question(subnet, port);
+    }
     if (field_get(data, PORT_INFO_STATE) != PORT_DOWN && leads_further(subnet, port))
         subnet_plan(subnet, &probe_cable, port, 0);
     return subnet_learn_port(subnet, request, data, error);
@@ -55,16 +53,33 @@ static bool learn_port(Subnet *subnet, const Request *request, const uint8_t *da
 
 static const RequestKind get_description = {METHOD_GET, ATTRIBUTE_NODE_DESCRIPTION,
                                             .learn = learn_description};
-static const RequestKind get_switch = {METHOD_GET, ATTRIBUTE_SWITCH_INFO, .learn = learn_switch};
 static const RequestKind get_port = {METHOD_GET, ATTRIBUTE_PORT_INFO, .learn = learn_port};
 
-static void inspect_switch(Subnet *subnet, uint32_t node, uint64_t port_guid)
+/* Writing PortStateChange back clears it. */
+static bool repeat_switch_info(const Subnet *subnet, const Request *request, uint8_t *data)
 {
-    subnet_set_port_guid(subnet, (PortRef){node, 0}, port_guid);
-    subnet_plan(subnet, &get_switch, (PortRef){node, 0}, 0);
+    memcpy(data, known_node(subnet, request->target.node)->switch_info, SMP_DATA_BYTES);
+    return true;
+}
+
+static const RequestKind clear_change = {METHOD_SET, ATTRIBUTE_SWITCH_INFO,
+                                         .prepare = repeat_switch_info};
+
+/* The flag is cleared before the ports are read, so that no change slips between the two. Only a
+ * master writes. */
+static bool learn_switch(Subnet *subnet, const Request *request, const uint8_t *data,
+                         G_GNUC_UNUSED GError **error)
+{
+    uint32_t node = request->target.node;
+    memcpy(known_node(subnet, node)->switch_info, data, SMP_DATA_BYTES);
+    if (field_get(data, SWITCH_INFO_PORT_CHANGED) && subnet->memory->self.state == SM_MASTER)
+        subnet_plan(subnet, &clear_change, request->target, 0);
     for (unsigned number = 0; number <= subnet->graph->nodes[node].port_count; number++)
         subnet_plan(subnet, &get_port, (PortRef){node, number}, number);
+    return true;
 }
+
+static const RequestKind get_switch = {METHOD_GET, ATTRIBUTE_SWITCH_INFO, .learn = learn_switch};
 
 static bool can_connect(const Topology *graph, PortRef near, PortRef far)
 {
@@ -103,7 +118,8 @@ static bool learn_node(Subnet *subnet, const Request *request, const uint8_t *da
         subnet_set_port_guid(subnet, entry, port_guid);
         subnet_plan(subnet, &get_port, entry, entry.port);
     } else if (is_new) {
-        inspect_switch(subnet, entry.node, port_guid);
+        subnet_set_port_guid(subnet, (PortRef){entry.node, 0}, port_guid);
+        subnet_plan(subnet, &get_switch, (PortRef){entry.node, 0}, 0);
     }
     return true;
 }
@@ -112,4 +128,19 @@ bool discovery_begin(Subnet *subnet, G_GNUC_UNUSED GError **error)
 {
     subnet_plan(subnet, &get_own_node, LOCAL_PORT, 0);
     return true;
+}
+
+static bool expect_no_change(G_GNUC_UNUSED Subnet *subnet, G_GNUC_UNUSED const Request *request,
+                             const uint8_t *data, GError **error)
+{
+    return !field_get(data, SWITCH_INFO_PORT_CHANGED) || fail(error, "a port has changed state");
+}
+
+static const RequestKind check_switch = {METHOD_GET, ATTRIBUTE_SWITCH_INFO,
+                                         .learn = expect_no_change};
+
+void discovery_plan_check(Subnet *subnet, uint32_t node)
+{
+    if (known_as_switch(subnet, node))
+        subnet_plan(subnet, &check_switch, (PortRef){node, 0}, 0);
 }

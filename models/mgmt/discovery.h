@@ -6,3 +6,6 @@
 
 /* Plans the first request, to the manager's own node. */
 bool discovery_begin(Subnet *subnet, GError **error);
+
+/* A light sweep's request to a known node. It fails if a port of a switch has changed state. */
+void discovery_plan_check(Subnet *subnet, uint32_t node);

@@ -1,103 +1,109 @@
 #include "models/mgmt/management.h"
 
-#include "models/mgmt/agent.h"
 #include "models/mgmt/path_lookup.h"
-#include "models/mgmt/smi.h"
+#include "models/mgmt/station.h"
+#include "sim/error.h"
+
+#define TRAP_INTERVAL (4096 * SIM_NS << SUBNET_TIMEOUT)
+
+typedef struct {
+    SimTime time;
+    PortRef port;
+    bool is_up;
+} PortChange;
+
+typedef struct {
+    uint32_t node;
+    SimTime due;
+} PendingTrap;
 
 struct Management {
     Network *network;
-    Agent *agents; /* by node */
-    Manager *manager;
-    PortRef manager_port;
+    const Topology *hardware;
+    const SmPolicy *policy;
+    Station *stations; /* by node */
+    bool is_powered, is_booting;
+
+    GArray **port_changes; /* by shard: PortChange, since the last step */
+    bool *cable_is_up;
+    GArray *traps; /* PendingTrap */
+
+    History history;
+    const Manager *latest; /* to put routes in place */
+    SweepReport last_sweep;
+    SimTime up_after;
+    uint64_t up_mads;
 };
 
-/* Where an SMP goes after a node has dealt with it. */
-typedef struct {
-    uint8_t output; /* 0: it ends here */
-    bool answered;  /* the node's agent has turned it round */
-} NextHop;
-
-typedef SmiAction SmiRule(uint8_t mad[MAD_BYTES], SmiPlace place, uint8_t *output);
-
-static inline NextHop visit(Management *management, const Node *node, uint8_t port, SmiRule *rule,
-                            uint8_t *mad, SimTime now)
+static Station *seat(const Management *management, size_t index)
 {
-    SmiPlace place = {node->kind == NODE_SWITCH, node->port_count, port};
-    uint8_t output = 0;
-    SmiAction action = rule(mad, place, &output);
-    bool answered =
-        action == SMI_TO_AGENT && agent_answer(&management->agents[node->id], port, mad);
-    if (answered)
-        action = smi_originate(mad, place, &output);
-    if (action == SMI_TO_MANAGER && node->id == management->manager_port.node)
-        manager_receive(management->manager, mad, now);
-    return (NextHop){action == SMI_SEND ? output : 0, answered};
+    return &management->stations[management->policy->seats[index].port.node];
 }
 
-static Node *manager_node(const Management *management)
+static PortRef port_of_manager(const Station *station)
 {
-    return &management->network->nodes[management->manager_port.node];
+    return (PortRef){station->agent.node->id, station->manager_port};
 }
 
-static unsigned leave_manager(Management *management, uint8_t *mad, SimTime now)
+static SimTime now_of(const Management *management)
 {
-    return visit(management, manager_node(management), management->manager_port.port, smi_originate,
-                 mad, now)
-        .output;
+    return engine_now(management->network->engine);
 }
 
-static void send_in_band(void *transport, uint8_t mad[MAD_BYTES], SimTime now)
+static void receive_mad(void *context, Node *node, Packet *packet)
 {
-    unsigned output = leave_manager(transport, mad, now);
-    if (!output)
+    station_receive(&((Management *)context)->stations[node->id], packet);
+}
+
+/* The training at power-on is no news to anyone. */
+static void note_port_change(void *context, Node *node, unsigned number)
+{
+    Management *management = context;
+    if (!management->is_powered)
         return;
-    Node *node = manager_node(transport);
-    Packet *packet = node_new_smp(node);
-    memcpy(packet->mad, mad, MAD_BYTES);
-    node_send_smp(node, output, packet);
+    if (node->kind == NODE_SWITCH)
+        agent_note_port_change(&management->stations[node->id].agent);
+    PortChange change = {
+        node->shard->now, {node->id, number}, node_port(node, number)->state != PORT_DOWN};
+    g_array_append_val(management->port_changes[node->shard->index], change);
+    shard_pause(node->shard);
 }
 
-static void receive_in_band(void *context, Node *node, Packet *packet)
+static void install_manager(Management *management, ManagerSeat place)
 {
-    NextHop next = visit(context, node, packet->input, smi_receive, packet->mad, node->shard->now);
-    if (!next.output) {
-        node_free_smp(node, packet);
-        return;
-    }
-    if (next.answered)
-        node_adopt_smp(node, packet);
-    node_send_smp(node, next.output, packet);
+    Station *station = &management->stations[place.port.node];
+    station->manager_port = place.port.port;
+    station->manager =
+        manager_new(management->policy, topology_port(management->hardware, place.port)->guid,
+                    place.priority, station_send_directed, station);
 }
 
-static void send_instantly(void *transport, uint8_t mad[MAD_BYTES], SimTime now)
-{
-    Management *management = transport;
-    const Node *node = manager_node(management);
-    for (unsigned output = leave_manager(management, mad, now); output;) {
-        const Port *port = node_port(node, output);
-        if (port->state == PORT_DOWN)
-            return;
-        node = &management->network->nodes[port->peer_node];
-        output = visit(management, node, port->peer_number, smi_receive, mad, now).output;
-    }
-}
-
-static SmSend *const transports[] = {[SM_IN_BAND] = send_in_band, [SM_INSTANT] = send_instantly};
-
-Management *management_new(Network *network, const Topology *hardware, PortRef manager_port,
-                           const SmPolicy *policy)
+Management *management_new(Network *network, const Topology *hardware, const SmPolicy *policy)
 {
     Management *management = g_new(Management, 1);
     *management = (Management){
         .network = network,
-        .agents = g_new(Agent, network->node_count),
-        .manager = manager_new(policy, transports[policy->config.transport], management),
-        .manager_port = manager_port,
+        .hardware = hardware,
+        .policy = policy,
+        .stations = g_new(Station, network->node_count),
+        .port_changes = g_new(GArray *, engine_shard_count(network->engine)),
+        .cable_is_up = g_new(bool, hardware->cable_count),
+        .traps = g_array_new(FALSE, FALSE, sizeof(PendingTrap)),
     };
-    for (uint32_t node = 0; node < network->node_count; node++)
-        agent_init(&management->agents[node], &network->nodes[node], &hardware->nodes[node]);
-    management->agents[manager_port.node].manager_port = network_port(network, manager_port);
-    network->on_smp = receive_in_band;
+    for (uint32_t node = 0; node < network->node_count; node++) {
+        Station *station = &management->stations[node];
+        *station = (Station){.all = management->stations, .config = &policy->config};
+        agent_init(&station->agent, network, node, &hardware->nodes[node]);
+        if (policy->seat_count)
+            agent_recall_lids(&station->agent);
+    }
+    for (size_t i = 0; i < policy->seat_count; i++)
+        install_manager(management, policy->seats[i]);
+    for (unsigned shard = 0; shard < engine_shard_count(network->engine); shard++)
+        management->port_changes[shard] = g_array_new(FALSE, FALSE, sizeof(PortChange));
+    history_init(&management->history, network);
+    network->on_smp = receive_mad;
+    network->on_link_change = note_port_change;
     network->smp_context = management;
     return management;
 }
@@ -106,29 +112,261 @@ void management_free(Management *management)
 {
     if (!management)
         return;
-    manager_free(management->manager);
-    g_free(management->agents);
+    for (uint32_t node = 0; node < management->network->node_count; node++) {
+        g_clear_pointer(&management->stations[node].manager, manager_free);
+        g_clear_pointer(&management->stations[node].queries, g_hash_table_unref);
+    }
+    for (unsigned shard = 0; shard < engine_shard_count(management->network->engine); shard++)
+        g_array_unref(management->port_changes[shard]);
+    history_clear(&management->history);
+    g_clear_pointer(&management->last_sweep.error, g_ref_string_release);
+    g_array_unref(management->traps);
+    g_free(management->cable_is_up);
+    g_free(management->port_changes);
+    g_free(management->stations);
     g_free(management);
 }
 
-void management_start(Management *management, SimTime now)
+static void start_or_stop(Management *management, Station *station)
 {
-    manager_start(management->manager, now);
+    if (station->manager_is_wanted && !station->is_off) {
+        station->agent.manager_port = node_port(station->agent.node, station->manager_port);
+        manager_start(station->manager, now_of(management));
+        return;
+    }
+    if (manager_state(station->manager) == SM_MASTER)
+        history_add_change(&management->history, MASTER_STOPPED, port_of_manager(station),
+                           now_of(management));
+    station->agent.manager_port = NULL;
+    manager_stop(station->manager);
 }
 
-bool management_outcome(const Management *management, SmOutcome *outcome, GError **error)
+void management_set_running(Management *management, uint32_t node, bool running)
 {
-    return manager_outcome(management->manager, outcome, error);
+    management->stations[node].manager_is_wanted = running;
+    start_or_stop(management, &management->stations[node]);
+}
+
+void management_set_powered(Management *management, uint32_t node, bool powered)
+{
+    Station *station = &management->stations[node];
+    station->is_off = !powered;
+    if (!powered && station->agent.node->kind == NODE_SWITCH)
+        agent_reset_switch(&station->agent);
+    if (station->manager)
+        start_or_stop(management, station);
+}
+
+static void schedule_trap(Management *management, uint32_t node)
+{
+    PendingTrap *traps = (PendingTrap *)management->traps->data;
+    unsigned index = 0;
+    while (index < management->traps->len && traps[index].node != node)
+        index++;
+    g_array_set_size(management->traps, MAX(management->traps->len, index + 1));
+    g_array_index(management->traps, PendingTrap, index) = (PendingTrap){node, now_of(management)};
+}
+
+static void take_port_change(Management *management, PortChange change)
+{
+    Station *station = &management->stations[change.port.node];
+    if (station->agent.trap_pending)
+        schedule_trap(management, change.port.node);
+    else if (station->manager && station->manager_port == change.port.port)
+        manager_own_port_changed(station->manager, now_of(management));
+    uint32_t cable = topology_port(management->hardware, change.port)->cable;
+    if (management->cable_is_up[cable] != change.is_up)
+        history_add_change(&management->history, change.is_up ? LINK_CAME_UP : LINK_WENT_DOWN,
+                           change.port, change.time);
+    management->cable_is_up[cable] = change.is_up;
+}
+
+static int compare_changes(const void *a, const void *b)
+{
+    const PortChange *left = a, *right = b;
+    if (left->time != right->time)
+        return left->time < right->time ? -1 : 1;
+    return (left->port.node > right->port.node) - (left->port.node < right->port.node);
+}
+
+/* In an order that does not depend on the sharding. */
+static void take_port_changes(Management *management)
+{
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(PortChange));
+    for (unsigned shard = 0; shard < engine_shard_count(management->network->engine); shard++) {
+        GArray *own = management->port_changes[shard];
+        g_array_append_vals(changes, own->data, own->len);
+        g_array_set_size(own, 0);
+    }
+    g_array_sort(changes, compare_changes);
+    for (unsigned i = 0; i < changes->len; i++)
+        take_port_change(management, g_array_index(changes, PortChange, i));
+}
+
+static void send_traps(Management *management)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < management->traps->len; i++) {
+        PendingTrap trap = g_array_index(management->traps, PendingTrap, i);
+        Station *station = &management->stations[trap.node];
+        if (station->agent.trap_pending && trap.due <= now_of(management)) {
+            uint8_t mad[MAD_BYTES];
+            agent_write_trap(&station->agent, mad);
+            station_send_to_master(station, 0, mad);
+            trap.due = now_of(management) + TRAP_INTERVAL;
+        }
+        if (station->agent.trap_pending)
+            g_array_index(management->traps, PendingTrap, kept++) = trap;
+    }
+    g_array_set_size(management->traps, kept);
+}
+
+static SmCounts sum_counts(const Management *management)
+{
+    SmCounts sum = {0};
+    for (size_t i = 0; i < management->policy->seat_count; i++) {
+        SmCounts counts = manager_counts(seat(management, i)->manager);
+        sum.mads += counts.mads;
+        sum.sweeps += counts.sweeps;
+        sum.light_sweeps += counts.light_sweeps;
+        sum.traps += counts.traps;
+    }
+    return sum;
+}
+
+/* Takes the report's error. */
+static void take_report(Management *management, const Station *station, SweepReport report)
+{
+    if (report.result == SWEEP_DONE) {
+        if (!management->latest) {
+            management->up_after = report.ended - report.noticed;
+            management->up_mads = sum_counts(management).mads;
+        }
+        management->latest = station->manager;
+    }
+    if (report.result != SWEEP_GIVEN_UP && !management->is_booting)
+        history_add_sweep(&management->history, &report, port_of_manager(station));
+    g_clear_pointer(&management->last_sweep.error, g_ref_string_release);
+    management->last_sweep = report;
+}
+
+void management_step(Management *management)
+{
+    take_port_changes(management);
+    send_traps(management);
+    do {
+        for (size_t i = 0; i < management->policy->seat_count; i++) {
+            const Station *station = seat(management, i);
+            manager_step(station->manager, now_of(management));
+            for (SweepReport report; manager_take_report(station->manager, &report);)
+                take_report(management, station, report);
+        }
+    } while (management_deadline(management) <= now_of(management));
+}
+
+SimTime management_deadline(const Management *management)
+{
+    SimTime next = SIM_NEVER;
+    for (size_t i = 0; i < management->policy->seat_count; i++)
+        next = MIN(next, manager_deadline(seat(management, i)->manager));
+    return next;
+}
+
+SimTime management_routine_time(const Management *management)
+{
+    SimTime next = SIM_NEVER;
+    for (size_t i = 0; i < management->policy->seat_count; i++)
+        next = MIN(next, manager_routine_time(seat(management, i)->manager));
+    for (unsigned i = 0; i < management->traps->len; i++)
+        next = MIN(next, g_array_index(management->traps, PendingTrap, i).due);
+    return next;
+}
+
+static void run_until_rest(Management *management)
+{
+    Engine *engine = management->network->engine;
+    for (;;) {
+        management_step(management);
+        SimTime deadline = management_deadline(management);
+        if (engine_next_time(engine) != SIM_NEVER)
+            engine_run(engine, deadline);
+        else if (deadline != SIM_NEVER)
+            engine_skip_to(engine, deadline);
+        else
+            return;
+    }
+}
+
+bool management_power_on(Management *management, GError **error)
+{
+    Network *network = management->network;
+    for (uint32_t cable = 0; cable < management->hardware->cable_count; cable++)
+        management->cable_is_up[cable] =
+            network_port(network, management->hardware->cables[cable].ends[0])->state != PORT_DOWN;
+    management->is_powered = management->is_booting = true;
+    for (size_t i = 0; i < management->policy->seat_count; i++)
+        management_set_running(management, management->policy->seats[i].port.node,
+                               management->policy->seats[i].running);
+    run_until_rest(management);
+    management->is_booting = false;
+    return management->latest || management->last_sweep.result != SWEEP_REFUSED ||
+           fail(error, "%s", management->last_sweep.error);
+}
+
+SmOutcome management_outcome(const Management *management)
+{
+    return (SmOutcome){
+        .is_up = management->latest,
+        .up_after = management->up_after,
+        .up_mads = management->up_mads,
+        .counts = sum_counts(management),
+        .routes = management->latest ? manager_subnet(management->latest)->routes : NULL,
+        .error = management->last_sweep.error,
+    };
+}
+
+bool management_is_up(const Management *management)
+{
+    return management->latest;
+}
+
+SmState management_state(const Management *management, uint32_t node)
+{
+    return manager_state(management->stations[node].manager);
+}
+
+History *management_history(Management *management)
+{
+    return &management->history;
+}
+
+/* A fabric that is cut in two may have a master in each part. NULL if none knows the port. */
+static const Subnet *subnet_with(const Management *management, uint64_t port_guid)
+{
+    for (size_t i = 0; i <= management->policy->seat_count; i++) {
+        const Manager *manager = i == 0 ? management->latest : seat(management, i - 1)->manager;
+        const Subnet *subnet = manager ? manager_subnet(manager) : NULL;
+        if (subnet && (i == 0 || manager_state(manager) == SM_MASTER) &&
+            subnet_find_port(subnet, port_guid))
+            return subnet;
+    }
+    return NULL;
 }
 
 bool management_path(const Management *management, uint64_t source_port_guid,
-                     uint64_t destination_port_guid, Path *path)
+                     uint64_t destination_port_guid, unsigned choice, Path *path)
 {
-    return path_lookup(manager_subnet(management->manager), source_port_guid, destination_port_guid,
-                       path);
+    const Subnet *subnet = subnet_with(management, source_port_guid);
+    return subnet && path_lookup(subnet, (PathEnd){source_port_guid, choice},
+                                 (PathEnd){destination_port_guid, choice}, path, NULL);
 }
 
 bool management_reached(const Management *management, uint64_t port_guid)
 {
-    return subnet_find_port(manager_subnet(management->manager), port_guid) != NULL;
+    return subnet_with(management, port_guid);
+}
+
+Station *management_station(const Management *management, uint32_t node)
+{
+    return &management->stations[node];
 }

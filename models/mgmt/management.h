@@ -1,27 +1,56 @@
-/* Subnet management on a network: an agent in every node, one manager, and the transport between
- * them. In band, SMPs cross the links on VL15. Instant, the same SMPs are walked along the same
- * cables, with no packet and in no time. */
+/* Subnet management on a network: an agent in every node, and any number of managers.
+ *
+ * Management puts no timer of its own in the event queue, where one could be neither cancelled nor
+ * told from traffic. It says when it next needs a control step, and pauses the engine when
+ * something that happens in a node calls for one sooner. */
 #pragma once
 
-#include "models/mgmt/manager.h"
-#include "models/node/network.h"
-#include "models/transport/path.h"
+#include "models/mgmt/history.h"
+#include "models/mgmt/path_query.h"
 
 typedef struct Management Management;
 
-/* Binds the network's SMP handler. Only the agents see `hardware`, for GUIDs, descriptions and
- * first LIDs; it must outlive them. `manager_port` is an adapter's port or a switch's port 0. */
-Management *management_new(Network *network, const Topology *hardware, PortRef manager_port,
-                           const SmPolicy *policy);
+/* Binds the network's handlers. Only the agents see `hardware`, for GUIDs, descriptions and first
+ * LIDs. It and the policy must outlive management. */
+Management *management_new(Network *network, const Topology *hardware, const SmPolicy *policy);
 void management_free(Management *management);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Management, management_free)
 
-/* A control step, once the links are in Init. The caller then runs the engine until it is idle. */
-void management_start(Management *management, SimTime now);
-/* How bring-up went, or why it failed. */
-bool management_outcome(const Management *management, SmOutcome *outcome, GError **error);
+/* Once the links are in Init: starts the managers that run from power-on, and runs the engine until
+ * they rest. Fails if one refuses the fabric and none brings it up. */
+bool management_power_on(Management *management, GError **error);
 
-/* False if there is no route both there and back. */
+/* Control steps. The first is for a node that has a manager. Without power a manager stops, until
+ * the power is back, and a switch loses its LID and routes. */
+void management_set_running(Management *management, uint32_t node, bool running);
+void management_set_powered(Management *management, uint32_t node, bool powered);
+/* Does all that is due. To be called whenever the engine has stopped. */
+void management_step(Management *management);
+
+/* When work under way needs a step, and when periodic work does, which should keep no run alive.
+ * SIM_NEVER for none. */
+SimTime management_deadline(const Management *management);
+SimTime management_routine_time(const Management *management);
+
+typedef struct {
+    bool is_up;       /* a sweep has put routes in place, now or earlier */
+    SimTime up_after; /* of the first such sweep: its length, and the requests of all managers */
+    uint64_t up_mads;
+    SmCounts counts;      /* of all managers */
+    const Routes *routes; /* the latest; NULL if it is not up */
+    const char *error;    /* why the latest sweep did not end well, or NULL */
+} SmOutcome;
+
+SmOutcome management_outcome(const Management *management);
+bool management_is_up(const Management *management);
+SmState management_state(const Management *management, uint32_t node);
+History *management_history(Management *management);
+
+/* What the masters know or, while there is none, what the last one knew. False if there is no route
+ * both there and back. With an LMC, `choice` picks a path, modulo their number. */
 bool management_path(const Management *management, uint64_t source_port_guid,
-                     uint64_t destination_port_guid, Path *path);
+                     uint64_t destination_port_guid, unsigned choice, Path *path);
 bool management_reached(const Management *management, uint64_t port_guid);
+
+/* For a PathQuery. */
+Station *management_station(const Management *management, uint32_t node);

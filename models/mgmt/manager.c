@@ -1,185 +1,364 @@
 #include "models/mgmt/manager.h"
 
-#include "models/link/port.h"
 #include "models/mgmt/discovery.h"
+#include "models/mgmt/election.h"
+#include "models/mgmt/forwarding.h"
 #include "models/mgmt/qos.h"
 #include "models/mgmt/setup.h"
-#include "sim/error.h"
 
-/* A phase plans one node's requests at a time, so that the millions of a large subnet never exist
- * at once. Either step may be NULL. */
-static const struct {
-    bool (*begin)(Subnet *subnet, GError **error);
-    void (*plan_node)(Subnet *subnet, uint32_t node);
-} phases[] = {
-    {discovery_begin, NULL},   {setup_route, setup_plan_forwarding}, {qos_begin, qos_plan},
-    {NULL, setup_plan_arming}, {NULL, setup_plan_activation},
-};
+enum { SWEEP_ATTEMPTS = 4 };
 
+/* An errand, and what follows it. */
 typedef struct {
-    uint64_t transaction;
-    Request request;
-} Outstanding;
+    const Phase *phases;
+    void (*finish)(Manager *manager, SimTime now);
+} Task;
 
 struct Manager {
-    Subnet subnet;
-    SmSend *send;
-    void *transport;
+    const SmPolicy *policy;
+    SmMemory memory;
+    Subnet *seen;    /* by the latest heavy sweep */
+    Subnet *serving; /* see manager_subnet */
 
-    unsigned phases_begun;
-    uint32_t next_node; /* to be planned in this phase */
-    GArray *round;      /* Request; being sent, while the subnet's `planned` gathers the next */
-    unsigned next_request;
-    Outstanding outstanding[VL15_BUFFER_PACKETS];
-    unsigned outstanding_count;
-    bool sending; /* an answer that comes during a send must not start another */
+    Errand errand;
+    const Task *task; /* NULL while idle */
+    bool advancing;   /* an answer that comes during a send must not start another */
+    SimTime routine_time;
+    unsigned failed_polls;
 
-    SmOutcome outcome;
-    GError *error;
+    bool sweep_wanted; /* as soon as the task has ended */
+    bool sweep_open;   /* `sweep` is yet to be reported */
+    SweepReport sweep; /* while open, its counts are those at its beginning */
+    unsigned attempts;
+    GArray *reports;
+    SmCounts counts;
 };
 
-Manager *manager_new(const SmPolicy *policy, SmSend *send, void *transport)
+static void finish_discovery(Manager *manager, SimTime now);
+static void finish_setup(Manager *manager, SimTime now);
+static void finish_light_sweep(Manager *manager, SimTime now);
+static void finish_poll(Manager *manager, SimTime now);
+
+static const Phase setup_phases[] = {
+    {qos_begin, qos_plan},         {NULL, forwarding_plan_new_switch},  {NULL, setup_plan_arming},
+    {NULL, setup_plan_activation}, {NULL, forwarding_plan_used_switch}, {0},
+};
+
+static const Task discovery = {(const Phase[]){{discovery_begin, NULL}, {0}}, finish_discovery};
+static const Task setup = {setup_phases, finish_setup};
+static const Task light_sweep = {(const Phase[]){{NULL, discovery_plan_check}, {0}},
+                                 finish_light_sweep};
+static const Task polling = {(const Phase[]){{election_begin_poll, NULL}, {0}}, finish_poll};
+static const Task handover = {(const Phase[]){{election_begin_handover, NULL}, {0}}, finish_poll};
+
+static void begin_task(Manager *manager, const Task *task)
 {
-    g_assert(policy->config.outstanding >= 1 && policy->config.outstanding <= VL15_BUFFER_PACKETS);
+    manager->task = task;
+    manager->routine_time = SIM_NEVER;
+    errand_begin(&manager->errand, manager->seen, task->phases);
+}
+
+static void want_sweep(Manager *manager, SweepTrigger trigger, SimTime now)
+{
+    manager->sweep_wanted = true;
+    manager->attempts = 0;
+    errand_call_off(&manager->errand);
+    if (manager->sweep_open)
+        return;
+    manager->sweep_open = true;
+    manager->sweep = (SweepReport){.trigger = trigger,
+                                   .noticed = now,
+                                   .mads = manager->errand.mads,
+                                   .blocks = manager->memory.blocks_sent};
+}
+
+static void begin_sweep(Manager *manager, SimTime now)
+{
+    if (manager->memory.self.state == SM_STANDBY)
+        manager->memory.self.state = SM_DISCOVERING;
+    manager->sweep_wanted = false;
+    manager->sweep.last_attempt = now;
+    g_clear_pointer(&manager->sweep.error, g_ref_string_release);
+    subnet_hold(&manager->seen, NULL);
+    manager->seen = subnet_new(manager->policy, &manager->memory);
+    begin_task(manager, &discovery);
+}
+
+static void note_error(Manager *manager, const GError *error)
+{
+    g_clear_pointer(&manager->sweep.error, g_ref_string_release);
+    manager->sweep.error = g_ref_string_new(error->message);
+}
+
+static void report_sweep(Manager *manager, SweepResult result, SimTime now)
+{
+    SweepReport *sweep = &manager->sweep;
+    sweep->result = result;
+    sweep->ended = now;
+    sweep->engine = result == SWEEP_DONE ? manager->serving->routes->engine : NULL;
+    sweep->mads = manager->errand.mads - sweep->mads;
+    sweep->blocks = manager->memory.blocks_sent - sweep->blocks;
+    g_array_append_vals(manager->reports, sweep, 1);
+    sweep->error = NULL;
+    manager->sweep_open = false;
+    manager->counts.sweeps++;
+    manager->routine_time = now + manager->policy->config.sweep_interval;
+}
+
+/* What a sweep that has broken off has seen is no ground for a light sweep. */
+static void retry_or_report(Manager *manager, SimTime now)
+{
+    bool is_disturbed = manager->errand.status == ERRAND_DISTURBED;
+    subnet_hold(&manager->seen, NULL);
+    note_error(manager, manager->errand.error);
+    if (is_disturbed && ++manager->attempts < SWEEP_ATTEMPTS)
+        manager->sweep_wanted = true;
+    else
+        report_sweep(manager, is_disturbed ? SWEEP_GIVEN_UP : SWEEP_REFUSED, now);
+}
+
+/* Another manager may write tables from now on. */
+static void step_back(Manager *manager, SmState state)
+{
+    manager->memory.self.state = state;
+    manager->sweep_open = manager->sweep_wanted = false;
+    manager->failed_polls = 0;
+    manager->routine_time = SIM_NEVER;
+    g_clear_pointer(&manager->sweep.error, g_ref_string_release);
+    subnet_hold(&manager->memory.written, NULL);
+}
+
+/* Without routes, a subnet that is in use still gets its returning links back. */
+static void take_charge(Manager *manager, SimTime now)
+{
+    Subnet *subnet = manager->seen;
+    manager->memory.self.state = SM_MASTER;
+    g_autoptr(GError) error = NULL;
+    if (!forwarding_route(subnet, &error))
+        note_error(manager, error);
+    if (subnet->routes || field_get(known_port_info(subnet, subnet->home), PORT_INFO_SM_LID))
+        begin_task(manager, &setup);
+    else
+        report_sweep(manager, SWEEP_REFUSED, now);
+}
+
+static void finish_discovery(Manager *manager, SimTime now)
+{
+    if (manager->errand.status != ERRAND_SOUND) {
+        retry_or_report(manager, now);
+        return;
+    }
+    Subnet *subnet = manager->seen;
+    const KnownManager *winner = election_winner(subnet);
+    if (known_port_state(subnet, subnet->home) == PORT_DOWN) {
+        step_back(manager, SM_DISCOVERING);
+    } else if (winner) {
+        subnet->leader = winner->port;
+        bool was_master = manager->memory.self.state == SM_MASTER;
+        step_back(manager, SM_STANDBY);
+        begin_task(manager, was_master ? &handover : &polling);
+    } else {
+        take_charge(manager, now);
+    }
+}
+
+static void finish_setup(Manager *manager, SimTime now)
+{
+    if (manager->errand.status != ERRAND_SOUND) {
+        retry_or_report(manager, now);
+        return;
+    }
+    if (manager->seen->routes)
+        subnet_hold(&manager->serving, manager->seen);
+    report_sweep(manager, manager->seen->routes ? SWEEP_DONE : SWEEP_REFUSED, now);
+}
+
+static void finish_light_sweep(Manager *manager, SimTime now)
+{
+    manager->counts.light_sweeps++;
+    if (manager->errand.status == ERRAND_SOUND)
+        manager->routine_time = now + manager->policy->config.sweep_interval;
+    else
+        want_sweep(manager, TRIGGER_LIGHT_SWEEP, now);
+}
+
+static void finish_poll(Manager *manager, SimTime now)
+{
+    const SmConfig *config = &manager->policy->config;
+    manager->failed_polls = election_leader_leads(manager->seen) ? 0 : manager->failed_polls + 1;
+    if (manager->failed_polls > config->poll_retries)
+        want_sweep(manager, TRIGGER_FAILOVER, now);
+    else
+        manager->routine_time = now + config->poll_interval;
+}
+
+static void advance(Manager *manager, SimTime now)
+{
+    if (manager->advancing)
+        return;
+    manager->advancing = true;
+    while (manager->task ? errand_advance(&manager->errand, now) : manager->sweep_wanted) {
+        const Task *task = g_steal_pointer(&manager->task);
+        if (manager->sweep_wanted)
+            begin_sweep(manager, now);
+        else
+            task->finish(manager, now);
+    }
+    manager->advancing = false;
+}
+
+static void report_clear(void *report)
+{
+    g_clear_pointer(&((SweepReport *)report)->error, g_ref_string_release);
+}
+
+Manager *manager_new(const SmPolicy *policy, uint64_t port_guid, uint8_t priority, SmSend *send,
+                     void *transport)
+{
     Manager *manager = g_new(Manager, 1);
     *manager = (Manager){
-        .send = send,
-        .transport = transport,
-        .round = g_array_new(FALSE, FALSE, sizeof(Request)),
+        .policy = policy,
+        .memory.self = {.guid = port_guid, .priority = priority},
+        .routine_time = SIM_NEVER,
+        .reports = g_array_new(FALSE, FALSE, sizeof(SweepReport)),
     };
-    subnet_init(&manager->subnet, policy);
+    g_array_set_clear_func(manager->reports, report_clear);
+    errand_init(&manager->errand, &policy->config, send, transport);
     return manager;
 }
 
 void manager_free(Manager *manager)
 {
-    subnet_clear(&manager->subnet);
-    g_array_unref(manager->round);
-    g_clear_error(&manager->error);
+    manager_stop(manager);
+    subnet_hold(&manager->serving, NULL);
+    g_free(manager->memory.lid_owners);
+    errand_clear(&manager->errand);
+    g_array_unref(manager->reports);
     g_free(manager);
-}
-
-static void send_request(Manager *manager, Request request, SimTime now)
-{
-    const RequestKind *kind = request.kind;
-    uint8_t mad[MAD_BYTES];
-    smp_init(mad, kind->method, kind->attribute, request.modifier);
-    if (kind->prepare && !kind->prepare(&manager->subnet, &request, mad + SMP_DATA))
-        return;
-    subnet_route(&manager->subnet, &request, mad);
-    uint64_t transaction = ++manager->outcome.mads;
-    field_set(mad, SMP_TRANSACTION, transaction);
-    manager->outstanding[manager->outstanding_count++] = (Outstanding){transaction, request};
-    manager->send(manager->transport, mad, now);
-}
-
-static void begin_phase(Manager *manager)
-{
-    unsigned phase = manager->phases_begun++;
-    manager->next_node = 0;
-    if (phases[phase].begin)
-        phases[phase].begin(&manager->subnet, &manager->error);
-}
-
-static void begin_round(Manager *manager)
-{
-    GArray *spent = g_array_set_size(manager->round, 0);
-    manager->round = manager->subnet.planned;
-    manager->subnet.planned = spent;
-    manager->next_request = 0;
-}
-
-/* Moves on once a round is sent. False if there is nothing to do but wait, or the sweep is over. */
-static bool find_work(Manager *manager, SimTime now)
-{
-    Subnet *subnet = &manager->subnet;
-    unsigned phase = manager->phases_begun - 1;
-    if (phases[phase].plan_node && manager->next_node < subnet->graph->node_count) {
-        phases[phase].plan_node(subnet, manager->next_node++);
-        begin_round(manager);
-    } else if (manager->outstanding_count > 0) {
-        return false;
-    } else if (subnet->planned->len > 0) {
-        begin_round(manager);
-    } else if (manager->phases_begun < G_N_ELEMENTS(phases)) {
-        begin_phase(manager);
-    } else {
-        manager->outcome.up_time = now;
-        manager->outcome.sweeps++;
-        return false;
-    }
-    return true;
-}
-
-static void fill_window(Manager *manager, SimTime now)
-{
-    if (manager->sending)
-        return;
-    manager->sending = true;
-    while (!manager->error &&
-           manager->outstanding_count < manager->subnet.policy.config.outstanding) {
-        if (manager->next_request < manager->round->len)
-            send_request(manager, g_array_index(manager->round, Request, manager->next_request++),
-                         now);
-        else if (!find_work(manager, now))
-            break;
-    }
-    manager->sending = false;
 }
 
 void manager_start(Manager *manager, SimTime now)
 {
-    begin_phase(manager);
-    fill_window(manager, now);
-}
-
-static bool take_request(Manager *manager, uint64_t transaction, Request *request)
-{
-    for (unsigned i = 0; i < manager->outstanding_count; i++) {
-        if (manager->outstanding[i].transaction == transaction) {
-            *request = manager->outstanding[i].request;
-            manager->outstanding[i] = manager->outstanding[--manager->outstanding_count];
-            return true;
-        }
-    }
-    return false;
-}
-
-static const char *target_name(const Manager *manager, const Request *request)
-{
-    uint32_t node = request->target.node;
-    return node == TOPO_NONE ? "its own node" : manager->subnet.graph->nodes[node].description;
-}
-
-void manager_receive(Manager *manager, const uint8_t mad[MAD_BYTES], SimTime now)
-{
-    Request request;
-    if (manager->error || !take_request(manager, field_get(mad, SMP_TRANSACTION), &request))
+    if (manager->memory.self.state != SM_NOT_ACTIVE)
         return;
-    if (field_get(mad, SMP_STATUS) != MAD_OK) {
-        g_autofree char *header = layout_format(mad, LAYOUT_SMP);
-        fail(&manager->error, "the subnet manager's SMP for %s:%u was refused: %s",
-             target_name(manager, &request), request.target.port, header);
-    } else if (request.kind->learn) {
-        request.kind->learn(&manager->subnet, &request, mad + SMP_DATA, &manager->error);
-    }
-    fill_window(manager, now);
+    manager->memory.self.state = SM_DISCOVERING;
+    want_sweep(manager, TRIGGER_START, now);
 }
 
-bool manager_outcome(const Manager *manager, SmOutcome *outcome, GError **error)
+void manager_stop(Manager *manager)
 {
-    *outcome = manager->outcome;
-    if (manager->error)
-        return fail(error, "%s", manager->error->message);
-    if (manager->outstanding_count > 0) {
-        const Request *request = &manager->outstanding[0].request;
-        return fail(error, "the subnet manager's SMP for %s:%u got no answer",
-                    target_name(manager, request), request->target.port);
+    step_back(manager, SM_NOT_ACTIVE);
+    manager->task = NULL;
+    subnet_hold(&manager->seen, NULL);
+}
+
+void manager_own_port_changed(Manager *manager, SimTime now)
+{
+    if (manager->memory.self.state != SM_NOT_ACTIVE)
+        want_sweep(manager, TRIGGER_OWN_PORT, now);
+}
+
+/* Both a Get and a Set carry the SMInfo of the manager that asks. */
+static MadStatus serve_sm_info(Manager *manager, const uint8_t *mad, SimTime now)
+{
+    KnownManager *self = &manager->memory.self, asker = sm_info_read(mad + SMP_DATA);
+    switch (field_get(mad, SMP_METHOD)) {
+    case METHOD_GET:
+        if (self->state == SM_MASTER && asker.state >= SM_STANDBY && manager_outranks(&asker, self))
+            want_sweep(manager, TRIGGER_RIVAL, now);
+        return MAD_OK;
+    case METHOD_SET:
+        if (field_get(mad, SMP_MODIFIER) != SM_INFO_HANDOVER)
+            return MAD_BAD_VALUE;
+        self->state = SM_MASTER;
+        want_sweep(manager, TRIGGER_HANDOVER, now);
+        return MAD_OK;
+    default:
+        return MAD_BAD_METHOD;
     }
-    return manager->outcome.sweeps > 0 || fail(error, "the subnet manager has not started");
+}
+
+void manager_answer(Manager *manager, uint8_t mad[MAD_BYTES], SimTime now)
+{
+    if (field_get(mad, SMP_METHOD) == METHOD_TRAP) {
+        manager->counts.traps++;
+        if (manager->memory.self.state != SM_STANDBY)
+            want_sweep(manager, TRIGGER_TRAP, now);
+        field_set(mad, SMP_METHOD, METHOD_TRAP_REPRESS);
+        return;
+    }
+    mad_answer(mad, serve_sm_info(manager, mad, now));
+    uint8_t *data = memset(mad + SMP_DATA, 0, SMP_DATA_BYTES);
+    sm_info_write(&manager->memory.self, data);
+    field_set(data, SM_INFO_ACTIVITY, manager->errand.mads);
+}
+
+bool manager_receive(Manager *manager, const uint8_t mad[MAD_BYTES], SimTime now)
+{
+    if (manager->task) {
+        errand_receive(&manager->errand, mad);
+        advance(manager, now);
+    }
+    return manager->task;
+}
+
+SimTime manager_deadline(const Manager *manager)
+{
+    if (manager->task)
+        return errand_deadline(&manager->errand);
+    return manager->sweep_wanted ? manager->sweep.noticed : SIM_NEVER;
+}
+
+SimTime manager_routine_time(const Manager *manager)
+{
+    return manager->routine_time;
+}
+
+static void begin_routine(Manager *manager, SimTime now)
+{
+    if (manager->memory.self.state == SM_STANDBY)
+        begin_task(manager, &polling);
+    else if (manager->seen)
+        begin_task(manager, &light_sweep);
+    else
+        want_sweep(manager, TRIGGER_LIGHT_SWEEP, now);
+}
+
+void manager_step(Manager *manager, SimTime now)
+{
+    manager->advancing = true;
+    if (manager->task)
+        errand_expire(&manager->errand, now);
+    else if (!manager->sweep_wanted && manager->routine_time <= now)
+        begin_routine(manager, now);
+    manager->advancing = false;
+    advance(manager, now);
+}
+
+bool manager_take_report(Manager *manager, SweepReport *report)
+{
+    if (manager->reports->len == 0)
+        return false;
+    SweepReport *oldest = &g_array_index(manager->reports, SweepReport, 0);
+    *report = *oldest;
+    oldest->error = NULL;
+    g_array_remove_index(manager->reports, 0);
+    return true;
+}
+
+SmState manager_state(const Manager *manager)
+{
+    return manager->memory.self.state;
+}
+
+SmCounts manager_counts(const Manager *manager)
+{
+    SmCounts counts = manager->counts;
+    counts.mads = manager->errand.mads;
+    return counts;
 }
 
 const Subnet *manager_subnet(const Manager *manager)
 {
-    return &manager->subnet;
+    return manager->serving;
 }

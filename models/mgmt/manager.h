@@ -1,28 +1,72 @@
-/* The subnet manager. It sees the fabric only as MADs: its transport takes each SMP that it has
- * ready and brings it each answer. A sweep runs through a table of phases, and a phase starts when
- * the one before has all its answers. At most `outstanding` SMPs await an answer. */
+/* The subnet manager. It sees the fabric only as MADs, and does one task at a time:
+ *
+ *   Discovering  learns the fabric and the other managers, and becomes master or standby
+ *   Master       sweeps heavily when told of a change (discovers, routes, sets what differs), and
+ *                lightly now and then (asks each switch whether a port has changed)
+ *   Standby      polls the master, and discovers again once that has been silent too long
+ *
+ * It sets no timer. Its owner asks when it is next due, and calls manager_step then. */
 #pragma once
 
-#include "models/mgmt/subnet.h"
+#include "models/mgmt/errand.h"
 
 typedef struct Manager Manager;
 
+/* What sets off a heavy sweep. */
+typedef enum {
+    TRIGGER_START,
+    TRIGGER_TRAP,
+    TRIGGER_OWN_PORT,
+    TRIGGER_LIGHT_SWEEP,
+    TRIGGER_RIVAL, /* a manager of higher rank has shown itself */
+    TRIGGER_HANDOVER,
+    TRIGGER_FAILOVER,
+} SweepTrigger;
+
+typedef enum {
+    SWEEP_DONE,
+    SWEEP_REFUSED,  /* no engine serves the fabric, or two nodes share a GUID */
+    SWEEP_GIVEN_UP, /* after several attempts; the next comes after the sweep interval */
+} SweepResult;
+
+/* A heavy sweep, with the attempts that it took. */
 typedef struct {
-    SimTime up_time; /* when the last port was known to be Active */
-    uint64_t mads;   /* requests sent */
-    unsigned sweeps;
-} SmOutcome;
+    SweepTrigger trigger;
+    SweepResult result;
+    SimTime noticed, last_attempt, ended;
+    uint64_t mads, blocks;
+    const char *engine; /* if it is done */
+    char *error;        /* a GRefString, unless it is done */
+} SweepReport;
 
-/* The MAD is good for the call, which may change it and may deliver an answer before it returns. */
-typedef void SmSend(void *transport, uint8_t mad[MAD_BYTES], SimTime now);
+typedef struct {
+    uint64_t mads; /* requests sent */
+    uint64_t sweeps, light_sweeps, traps;
+} SmCounts;
 
-Manager *manager_new(const SmPolicy *policy, SmSend *send, void *transport);
+/* It starts out stopped. The policy must outlive it. */
+Manager *manager_new(const SmPolicy *policy, uint64_t port_guid, uint8_t priority, SmSend *send,
+                     void *transport);
 void manager_free(Manager *manager);
 
+/* None of these sends anything before the next step. */
 void manager_start(Manager *manager, SimTime now);
-/* A MAD that answers no outstanding request is ignored. */
-void manager_receive(Manager *manager, const uint8_t mad[MAD_BYTES], SimTime now);
+void manager_stop(Manager *manager);
+void manager_own_port_changed(Manager *manager, SimTime now);
+/* Turns a trap, or a request for SMInfo, into its answer. The manager must be running. */
+void manager_answer(Manager *manager, uint8_t mad[MAD_BYTES], SimTime now);
 
-/* To be asked when no SMP is on its way any more. */
-bool manager_outcome(const Manager *manager, SmOutcome *outcome, GError **error);
+/* Takes the answer to one of its SMPs. Returns whether more are awaited. */
+bool manager_receive(Manager *manager, const uint8_t mad[MAD_BYTES], SimTime now);
+
+/* When work under way next needs a step, and when periodic work does. SIM_NEVER for none. */
+SimTime manager_deadline(const Manager *manager);
+SimTime manager_routine_time(const Manager *manager);
+void manager_step(Manager *manager, SimTime now);
+
+/* Takes the oldest report that is left. Its `error` becomes the caller's. */
+bool manager_take_report(Manager *manager, SweepReport *report);
+SmState manager_state(const Manager *manager);
+SmCounts manager_counts(const Manager *manager);
+/* As of its last sweep that put routes in place, or NULL. */
 const Subnet *manager_subnet(const Manager *manager);

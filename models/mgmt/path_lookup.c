@@ -1,10 +1,36 @@
 #include "models/mgmt/path_lookup.h"
 
-/* Follows the tables and lowers `mtu_code` to what each cable takes. */
-static bool follow(const Subnet *subnet, PortRef at, PortRef destination, unsigned *mtu_code)
+#include "models/topology/lids.h"
+
+typedef struct {
+    unsigned mtu_code;
+    unsigned *mbps;
+} Limits;
+
+static unsigned nominal_mbps(const uint8_t *port_info)
+{
+    /* By the position of the one bit that each field has set. */
+    static const unsigned lanes[] = {1, 4, 8, 12, 2}, speeds[] = {2500, 5000, 10000},
+                          extended_speeds[] = {14000, 25000, 50000, 100000};
+    unsigned extended = field_get(port_info, PORT_INFO_EXT_SPEED_ACTIVE);
+    return lanes[g_bit_storage(field_get(port_info, PORT_INFO_WIDTH_ACTIVE)) - 1] *
+           (extended ? extended_speeds[g_bit_storage(extended) - 1]
+                     : speeds[g_bit_storage(field_get(port_info, PORT_INFO_SPEED_ACTIVE)) - 1]);
+}
+
+static void narrow(Limits *limits, const uint8_t *port_info, Field mtu)
+{
+    limits->mtu_code = MIN(limits->mtu_code, field_get(port_info, mtu));
+    if (limits->mbps && field_get(port_info, PORT_INFO_WIDTH_ACTIVE))
+        *limits->mbps = MIN(*limits->mbps, nominal_mbps(port_info));
+}
+
+/* Follows the tables, and narrows the limits to what each cable takes. */
+static bool follow(const Subnet *subnet, PortRef at, PortRef destination, uint16_t dlid,
+                   Limits *limits)
 {
     const Topology *graph = subnet->graph;
-    uint16_t dlid = topology_port(graph, destination)->lid;
+    narrow(limits, known_port_info(subnet, at), PORT_INFO_MTU_CAP);
     /* A route of more cables than there are nodes is a loop. */
     for (uint32_t cables = 0; cables <= graph->node_count; cables++) {
         const uint8_t *table = subnet->routes->tables[at.node];
@@ -12,28 +38,42 @@ static bool follow(const Subnet *subnet, PortRef at, PortRef destination, unsign
             at.port = table[dlid];
         if (port_ref_equal(at, destination))
             return true;
-        bool forwards = table ? at.port != NO_ROUTE : cables == 0;
+        bool forwards = table ? at.port <= graph->nodes[at.node].port_count : cables == 0;
         if (!forwards || !port_is_cabled(topology_port(graph, at)))
             return false;
-        *mtu_code = MIN(*mtu_code, field_get(known_port_info(subnet, at), PORT_INFO_NEIGHBOR_MTU));
+        narrow(limits, known_port_info(subnet, at), PORT_INFO_NEIGHBOR_MTU);
         at = topology_port(graph, at)->peer;
     }
     return false;
 }
 
-bool path_lookup(const Subnet *subnet, uint64_t source_guid, uint64_t destination_guid, Path *path)
+static uint16_t chosen_lid(const Subnet *subnet, PortRef ref, unsigned choice)
 {
-    const PortRef *source = subnet_find_port(subnet, source_guid);
-    const PortRef *destination = subnet_find_port(subnet, destination_guid);
-    if (!source || !destination || !subnet->routes)
+    const TopoPort *port = topology_port(subnet->graph, ref);
+    return port->lid ? port->lid + choice % port_lid_count(port) : 0;
+}
+
+bool path_lookup(const Subnet *subnet, PathEnd source, PathEnd destination, Path *path,
+                 unsigned *mbps)
+{
+    const PortRef *from = subnet_find_port(subnet, source.guid);
+    const PortRef *to = subnet_find_port(subnet, destination.guid);
+    if (!from || !to)
         return false;
-    uint16_t slid = topology_port(subnet->graph, *source)->lid;
-    uint16_t dlid = topology_port(subnet->graph, *destination)->lid;
-    unsigned mtu_code = MIN(field_get(known_port_info(subnet, *source), PORT_INFO_MTU_CAP),
-                            field_get(known_port_info(subnet, *destination), PORT_INFO_MTU_CAP));
-    if (!slid || !dlid || !follow(subnet, *source, *destination, &mtu_code) ||
-        !follow(subnet, *destination, *source, &mtu_code))
+    uint16_t slid = chosen_lid(subnet, *from, source.choice);
+    uint16_t dlid = chosen_lid(subnet, *to, destination.choice);
+    Limits limits = {MAX_MTU_CODE, mbps};
+    if (mbps)
+        *mbps = UINT_MAX;
+    if (!slid || !dlid || !follow(subnet, *from, *to, dlid, &limits) ||
+        !follow(subnet, *to, *from, slid, &limits))
         return false;
-    *path = (Path){.slid = slid, .dlid = dlid, .mtu = mtu_of_code(mtu_code)};
+    *path = (Path){
+        .slid = slid,
+        .dlid = dlid,
+        .mtu = mtu_of_code(limits.mtu_code),
+        .sl = routes_path_sl(subnet->routes, subnet->graph, *from, dlid),
+        .return_sl = routes_path_sl(subnet->routes, subnet->graph, *to, slid),
+    };
     return true;
 }

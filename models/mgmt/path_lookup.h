@@ -4,5 +4,13 @@
 #include "models/mgmt/subnet.h"
 #include "models/transport/path.h"
 
-/* Fails unless the routes lead both there and back. The MTU is the least on either way. */
-bool path_lookup(const Subnet *subnet, uint64_t source_guid, uint64_t destination_guid, Path *path);
+/* With an LMC, `choice` picks one of each port's LIDs, modulo their number. */
+typedef struct {
+    uint64_t guid;
+    unsigned choice;
+} PathEnd;
+
+/* Fails unless the routes lead both there and back. The MTU is the least on either way, and so is
+ * `mbps`, the nominal rate, which may be NULL. */
+bool path_lookup(const Subnet *subnet, PathEnd source, PathEnd destination, Path *path,
+                 unsigned *mbps);

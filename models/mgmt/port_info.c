@@ -1,8 +1,9 @@
 /* PortInfo, as an agent serves it. */
+#include "models/link/physical.h"
 #include "models/mgmt/attributes.h"
 
 enum {
-    CAP_IS_SM = 0x2,
+    CAP_TRAPS = 0x8,
     CAP_SL_MAPPING = 0x40,
     CAP_SYSTEM_IMAGE_GUID = 0x800,
     CAP_EXTENDED_SPEEDS = 0x4000,
@@ -75,10 +76,12 @@ static void put_address(const Agent *agent, const Port *port, uint8_t *data)
 {
     field_set(data, PORT_INFO_GID_PREFIX, DEFAULT_GID_PREFIX);
     field_set(data, PORT_INFO_LID, port->cold->lid);
+    field_set(data, PORT_INFO_LMC, port->cold->lmc);
     field_set(data, PORT_INFO_SM_LID, port->cold->sm_lid);
     field_set(data, PORT_INFO_GUID_CAP, 1);
     field_set(data, PORT_INFO_CAPABILITIES,
               CAP_SL_MAPPING | CAP_SYSTEM_IMAGE_GUID | CAP_EXTENDED_SPEEDS | CAP_MASK2 |
+                  (port->number == 0 ? CAP_TRAPS : 0) |
                   (port == agent->manager_port ? CAP_IS_SM : 0));
     field_set(data, PORT_INFO_CAPABILITIES2, CAP2_2X | CAP2_HDR | CAP2_NDR);
 }
@@ -103,17 +106,18 @@ bool port_info_get(const Query *query, uint8_t *data)
     return true;
 }
 
-static bool address_is_valid(const uint8_t *data)
+/* A switch has one LID. A run of LIDs starts at a multiple of its length. */
+static bool address_is_valid(const Port *port, const uint8_t *data)
 {
-    return field_get(data, PORT_INFO_LID) <= MAX_UNICAST_LID &&
-           field_get(data, PORT_INFO_SM_LID) <= MAX_UNICAST_LID &&
-           field_get(data, PORT_INFO_LMC) == 0;
+    unsigned lid = field_get(data, PORT_INFO_LID), lmc = field_get(data, PORT_INFO_LMC);
+    return lid <= MAX_UNICAST_LID && field_get(data, PORT_INFO_SM_LID) <= MAX_UNICAST_LID &&
+           lid % (1U << lmc) == 0 && (lmc == 0 || port->number != 0);
 }
 
 /* 0 means no change. Only the link itself goes to Init. */
 static bool state_may_follow(PortState now, unsigned wanted)
 {
-    return wanted == 0 || (now == PORT_INIT && wanted == PORT_ARMED) ||
+    return wanted == 0 || wanted == PORT_DOWN || (now == PORT_INIT && wanted == PORT_ARMED) ||
            (now == PORT_ARMED && wanted == PORT_ACTIVE);
 }
 
@@ -128,10 +132,11 @@ static bool link_is_valid(const Port *port, const uint8_t *data)
     uint8_t current[SMP_DATA_BYTES] = {0};
     put_link(port, current);
     unsigned mtu_code = field_get(data, PORT_INFO_NEIGHBOR_MTU);
+    unsigned physical = field_get(data, PORT_INFO_PHYSICAL_STATE);
     return state_may_follow(port->state, field_get(data, PORT_INFO_STATE)) && mtu_code > 0 &&
            mtu_code <= field_get(current, PORT_INFO_MTU_CAP) &&
            field_get(data, PORT_INFO_OPERATIONAL_VLS) <= field_get(current, PORT_INFO_VL_CAP) &&
-           field_get(data, PORT_INFO_PHYSICAL_STATE) == 0 &&
+           (physical == 0 || physical == PHYS_POLLING || physical == PHYS_DISABLED) &&
            is_left_alone(data, current, PORT_INFO_DOWN_DEFAULT) &&
            is_left_alone(data, current, PORT_INFO_WIDTH_ENABLED) &&
            is_left_alone(data, current, PORT_INFO_SPEED_ENABLED) &&
@@ -146,21 +151,37 @@ static void take_link(Port *port, const uint8_t *data)
     port->cold->arbitration.high_limit = field_get(data, PORT_INFO_HIGH_LIMIT);
     if (vls_code)
         port->cold->operational_vls = vls_of_code(vls_code);
-    if (state)
+    if (state > PORT_INIT)
         port->state = state;
+}
+
+/* Down and Polling both train the link afresh, but only Polling ends Disabled. */
+static void take_physical_state(const Agent *agent, Port *port, const uint8_t *data)
+{
+    Shard *shard = agent->node->shard;
+    unsigned physical = field_get(data, PORT_INFO_PHYSICAL_STATE);
+    bool is_disabled = port->cold->phys_state == PHYS_DISABLED;
+    if (physical == PHYS_DISABLED || (physical == PHYS_POLLING && is_disabled))
+        network_after_training(agent->network, port,
+                               port_set_enabled(shard, port, physical == PHYS_POLLING));
+    else if (!is_disabled && (physical || field_get(data, PORT_INFO_STATE) == PORT_DOWN))
+        network_after_training(agent->network, port, port_restart_training(shard, port));
 }
 
 bool port_info_set(const Query *query, const uint8_t *data)
 {
     Port *port = query_port(query, query->modifier & MODIFIER_PORT_MASK);
-    if (!port || (has_address(query, port) && !address_is_valid(data)) ||
+    if (!port || (has_address(query, port) && !address_is_valid(port, data)) ||
         (port->number != 0 && !link_is_valid(port, data)))
         return false;
     if (has_address(query, port)) {
         port->cold->lid = field_get(data, PORT_INFO_LID);
+        port->cold->lmc = field_get(data, PORT_INFO_LMC);
         port->cold->sm_lid = field_get(data, PORT_INFO_SM_LID);
     }
-    if (port->number != 0)
+    if (port->number != 0) {
         take_link(port, data);
+        take_physical_state(query->agent, port, data);
+    }
     return true;
 }

@@ -1,11 +1,13 @@
 #include "models/mgmt/qos.h"
 
+#include "models/link/port.h"
+
 enum { ANY_INPUT = -1 };
 
 bool qos_begin(Subnet *subnet, G_GNUC_UNUSED GError **error)
 {
-    for (size_t i = 0; i < subnet->policy.override_count; i++) {
-        const QosOverride *override = &subnet->policy.overrides[i];
+    for (size_t i = 0; i < subnet->policy->override_count; i++) {
+        const QosOverride *override = &subnet->policy->overrides[i];
         uint32_t index = subnet_find_node(subnet, override->node_guid);
         if (index == TOPO_NONE)
             continue;
@@ -19,7 +21,7 @@ bool qos_begin(Subnet *subnet, G_GNUC_UNUSED GError **error)
 
 unsigned qos_link_vls(const Subnet *subnet, PortRef port)
 {
-    return MIN(subnet->policy.vls,
+    return MIN(subnet->policy->vls,
                vls_of_code(subnet_link_minimum(subnet, port, PORT_INFO_VL_CAP)));
 }
 
@@ -41,7 +43,7 @@ const QosTables *qos_arbitration(const Subnet *subnet, PortRef port)
     for (unsigned seen = 0; (override = next_override(subnet, port, &seen));)
         if (override->sets_arbitration)
             return &override->tables;
-    return &subnet->policy.qos;
+    return &subnet->policy->qos;
 }
 
 static const uint8_t *chosen_map(const Subnet *subnet, PortRef output, int input)
@@ -50,7 +52,7 @@ static const uint8_t *chosen_map(const Subnet *subnet, PortRef output, int input
     for (unsigned seen = 0; (override = next_override(subnet, output, &seen));)
         if (override->sets_sl2vl && (!override->has_input_port || override->input_port == input))
             return override->tables.sl2vl;
-    return subnet->policy.qos.sl2vl;
+    return subnet->policy->qos.sl2vl;
 }
 
 /* A map in one word, SL0 in the top nibble, so that maps compare with ==. */
@@ -92,9 +94,16 @@ static void plan_input_maps(Subnet *subnet, PortRef output, PackedMap for_any_in
             subnet_plan(subnet, &set_map, output, input << 8 | output.port);
 }
 
+/* A port that is past Init has its tables from an earlier sweep. */
+static bool awaits_tables(const Subnet *subnet, PortRef port)
+{
+    return port_is_cabled(topology_port(subnet->graph, port)) &&
+           known_port_state(subnet, port) == PORT_INIT;
+}
+
 /* The first cabled port's map goes to the whole switch, and then come the exceptions. SMPs that
  * share a route keep their order. */
-static void plan_switch_maps(Subnet *subnet, uint32_t index)
+static void plan_new_switch_maps(Subnet *subnet, uint32_t index)
 {
     const TopoNode *node = &subnet->graph->nodes[index];
     PortRef output = {index, node_first_cabled_port(node)};
@@ -143,12 +152,17 @@ static void plan_arbitration(Subnet *subnet, PortRef port)
 void qos_plan(Subnet *subnet, uint32_t node)
 {
     bool is_switch = known_as_switch(subnet, node);
-    if (is_switch)
-        plan_switch_maps(subnet, node);
+    bool is_in_use = is_switch && known_lft_top(subnet, node) != 0;
+    if (is_switch && !is_in_use)
+        plan_new_switch_maps(subnet, node);
     for (PortRef port = {node, 1}; port.port <= subnet->graph->nodes[node].port_count;
          port.port++) {
-        if (!port_is_cabled(topology_port(subnet->graph, port)))
+        if (!awaits_tables(subnet, port))
             continue;
+        if (is_in_use) {
+            subnet_plan(subnet, &set_map, port, SL2VL_ALL_INPUTS | port.port);
+            plan_input_maps(subnet, port, port_map(subnet, port, ANY_INPUT));
+        }
         if (!is_switch && port_map(subnet, port, ANY_INPUT) != power_on_map)
             subnet_plan(subnet, &set_map, port, 0);
         plan_arbitration(subnet, port);

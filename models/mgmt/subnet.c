@@ -20,31 +20,46 @@ static void known_node_clear(void *element)
 {
     KnownNode *node = element;
     g_free(node->ports);
+    g_free(node->block_in_place);
     g_clear_pointer(&node->overrides, g_ptr_array_unref);
 }
 
-void subnet_init(Subnet *subnet, const SmPolicy *policy)
+Subnet *subnet_new(const SmPolicy *policy, SmMemory *memory)
 {
+    Subnet *subnet = g_rc_box_new(Subnet);
     *subnet = (Subnet){
-        .policy = *policy,
+        .policy = policy,
+        .memory = memory,
         .graph = topology_new(),
         .nodes = g_array_new(FALSE, FALSE, sizeof(KnownNode)),
         .nodes_by_guid = index_new(),
         .ports_by_guid = index_new(),
         .home = LOCAL_PORT,
+        .managers = g_array_new(FALSE, FALSE, sizeof(KnownManager)),
         .planned = g_array_new(FALSE, FALSE, sizeof(Request)),
     };
     g_array_set_clear_func(subnet->nodes, known_node_clear);
+    return subnet;
 }
 
-void subnet_clear(Subnet *subnet)
+static void subnet_clear(void *box)
 {
+    Subnet *subnet = box;
     topology_free(subnet->graph);
     g_array_unref(subnet->nodes);
     g_hash_table_unref(subnet->nodes_by_guid);
     g_hash_table_unref(subnet->ports_by_guid);
     g_clear_pointer(&subnet->routes, routes_free);
+    g_array_unref(subnet->managers);
     g_array_unref(subnet->planned);
+}
+
+void subnet_hold(Subnet **holder, Subnet *subnet)
+{
+    Subnet *former = *holder;
+    *holder = subnet ? g_rc_box_acquire(subnet) : NULL;
+    if (former)
+        g_rc_box_release_full(former, subnet_clear);
 }
 
 static unsigned hops_via(const Subnet *subnet, PortRef via)

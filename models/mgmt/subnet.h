@@ -1,5 +1,5 @@
-/* What the subnet manager knows, all of it learnt from MADs, and the requests by which it learns
- * and changes things. A request is a few bytes; its SMP is made only when it is sent. */
+/* What one sweep of the subnet manager has learnt, all of it from MADs, and the requests by which
+ * it learns and changes things. A request is a few bytes; its SMP is made only when it is sent. */
 #pragma once
 
 #include "models/mgmt/config.h"
@@ -16,18 +16,40 @@ typedef struct {
     uint8_t switch_info[SMP_DATA_BYTES];
     KnownPort *ports;     /* 0 to port_count */
     GPtrArray *overrides; /* the policy's QosOverride for this node; NULL if none */
+    bool *block_in_place; /* by block: the switch is known to hold this sweep's routes */
 } KnownNode;
 
+/* A manager, as SMInfo describes it. */
 typedef struct {
-    SmPolicy policy;
+    uint64_t guid;
+    uint8_t priority;
+    SmState state;
+    PortRef port;
+} KnownManager;
+
+typedef struct Subnet Subnet;
+
+/* What a manager keeps from one sweep to the next. */
+typedef struct {
+    KnownManager self;
+    uint64_t *lid_owners; /* by LID: the GUID of the port that had it last. NULL at first */
+    Subnet *written;      /* the last sweep whose routes it began to send, or NULL */
+    uint64_t blocks_sent;
+} SmMemory;
+
+struct Subnet {
+    const SmPolicy *policy;
+    SmMemory *memory;
     Topology *graph;
     GArray *nodes;             /* KnownNode, in step with the graph's nodes */
     GHashTable *nodes_by_guid; /* see subnet_find_node */
     GHashTable *ports_by_guid;
-    PortRef home; /* the manager's own port */
-    Routes *routes;
-    GArray *planned; /* Request */
-} Subnet;
+    PortRef home;     /* the manager's own port */
+    GArray *managers; /* KnownManager: the others */
+    PortRef leader;   /* the manager that a standby polls */
+    Routes *routes;   /* NULL before routing, and if no engine serves */
+    GArray *planned;  /* Request */
+};
 
 typedef struct Request Request;
 
@@ -50,8 +72,10 @@ struct Request {
 /* As a target: the manager's own node, before it is known. As `via`: no hop at all. */
 #define LOCAL_PORT ((PortRef){TOPO_NONE, 0})
 
-void subnet_init(Subnet *subnet, const SmPolicy *policy);
-void subnet_clear(Subnet *subnet);
+/* Counts references. Both arguments must outlive it. */
+Subnet *subnet_new(const SmPolicy *policy, SmMemory *memory);
+/* Makes `holder` refer to `subnet` instead. Either may be NULL. */
+void subnet_hold(Subnet **holder, Subnet *subnet);
 
 /* Adds a node to the graph, found beyond `via`. */
 uint32_t subnet_add_node(Subnet *subnet, const uint8_t *node_info, PortRef via);
@@ -83,4 +107,22 @@ static inline uint8_t *known_port_info(const Subnet *subnet, PortRef port)
 static inline bool known_as_switch(const Subnet *subnet, uint32_t node)
 {
     return subnet->graph->nodes[node].kind == NODE_SWITCH;
+}
+
+/* Whether a port has LIDs of its own: a switch's port 0, or a cabled port of another node. */
+static inline bool known_as_addressed(const Subnet *subnet, PortRef port)
+{
+    return known_as_switch(subnet, port.node) ? port.port == 0
+                                              : port_is_cabled(topology_port(subnet->graph, port));
+}
+
+static inline unsigned known_port_state(const Subnet *subnet, PortRef port)
+{
+    return field_get(known_port_info(subnet, port), PORT_INFO_STATE);
+}
+
+/* A switch whose table has no top has not been configured since power-on. */
+static inline unsigned known_lft_top(const Subnet *subnet, uint32_t node)
+{
+    return field_get(known_node(subnet, node)->switch_info, SWITCH_INFO_LFT_TOP);
 }

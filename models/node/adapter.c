@@ -70,7 +70,7 @@ void adapter_serve(Shard *shard, Port *port)
     if (!packet)
         return;
     QueuePair *to_tell = NULL;
-    if (G_LIKELY(vl != MANAGEMENT_VL)) {
+    if (G_LIKELY(!(packet->flags & PACKET_MAD))) {
         if (port->lanes[vl].last_response == packet)
             port->lanes[vl].last_response = NULL;
         if (qp_packet_leaves(packet->sender, packet))

@@ -7,15 +7,16 @@
 #include "models/node/prefetch.h"
 #include "models/node/switch.h"
 
-/* For SMPs, and for packets that the port has reason to doubt. */
+/* For MADs, and for packets that the port has reason to doubt. */
 G_GNUC_NO_INLINE static void run_rare_arrival(const Network *network, Shard *shard, Node *node,
                                               Port *port, Packet *packet)
 {
-    bool is_last_stop = node->kind != NODE_SWITCH || packet->vl == MANAGEMENT_VL;
+    bool is_own_mad = packet->flags & PACKET_MAD && node_owns_lid(node, port->number, packet->dlid);
+    bool is_last_stop = node->kind != NODE_SWITCH || packet->vl == MANAGEMENT_VL || is_own_mad;
     if ((port_doubts(port, packet) && !port_screen(shard, port, packet, is_last_stop)) ||
         !port_receive(shard, port, packet))
         return;
-    if (packet->vl == MANAGEMENT_VL)
+    if (packet->vl == MANAGEMENT_VL || is_own_mad)
         network->on_smp(network->smp_context, node, packet);
     else if (node->kind == NODE_SWITCH)
         switch_doubtful_arrival(shard, node, port, packet);
@@ -27,7 +28,7 @@ G_GNUC_NO_INLINE static void run_rare_arrival(const Network *network, Shard *sha
 static inline bool take_in(const Network *network, Shard *shard, Node *node, Port *port,
                            Packet *packet)
 {
-    if (G_LIKELY(packet->vl != MANAGEMENT_VL && !port_doubts(port, packet)))
+    if (G_LIKELY(!(packet->flags & PACKET_MAD) && !port_doubts(port, packet)))
         return port_receive(shard, port, packet);
     run_rare_arrival(network, shard, node, port, packet);
     return false;

@@ -1,11 +1,8 @@
 #include "models/node/node.h"
 
-#include <string.h>
-
 #include "models/link/receive.h"
 #include "models/node/adapter.h"
 #include "models/node/switch.h"
-#include "models/routing/routing.h"
 
 void node_serve(Node *node, Port *port)
 {
@@ -13,16 +10,6 @@ void node_serve(Node *node, Port *port)
         switch_serve(node->shard, node, port);
     else
         adapter_serve(node->shard, port);
-}
-
-void node_reserve_lft(Node *node, unsigned top_lid)
-{
-    unsigned size = (top_lid / LFT_BLOCK_LIDS + 1) * LFT_BLOCK_LIDS;
-    if (size <= node->lft_size)
-        return;
-    node->lft = g_realloc(node->lft, size);
-    memset(node->lft + node->lft_size, NO_ROUTE, size - node->lft_size);
-    node->lft_size = size;
 }
 
 Packet *node_new_smp(Node *node)
@@ -44,7 +31,8 @@ Packet *node_new_smp(Node *node)
 void node_adopt_smp(Node *node, Packet *packet)
 {
     if (packet->input)
-        port_release(node->shard, node_port(node, packet->input), MANAGEMENT_VL, 0);
+        port_release(node->shard, node_port(node, packet->input), packet->vl,
+                     credit_blocks(packet->length));
     packet->input = 0;
 }
 
@@ -58,6 +46,20 @@ void node_send_smp(Node *node, unsigned output, Packet *packet)
     }
     lane_append_management(port, packet);
     node_serve(node, port);
+}
+
+void node_send_gmp(Node *node, unsigned output, Packet *packet)
+{
+    Port *port = node_port(node, output);
+    unsigned vl = port_vl_for(port, 0, packet->sl);
+    if (port->state != PORT_ACTIVE || vl == MANAGEMENT_VL) {
+        port_drop(node->shard, port, packet, XMIT_DISCARDS);
+    } else if (node->kind == NODE_SWITCH) {
+        switch_send_own(node->shard, node, port, packet);
+    } else {
+        lane_append(port, vl, packet);
+        adapter_serve(node->shard, port);
+    }
 }
 
 void node_free_smp(Node *node, Packet *packet)

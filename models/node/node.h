@@ -20,7 +20,7 @@ typedef struct {
     /* A switch */
     uint8_t *lft;       /* the linear forwarding table */
     Packet **voq_tails; /* for round-robin service only: by output VL, output and input */
-    uint16_t lft_size;  /* a multiple of 64 */
+    uint16_t lft_size;  /* one past LinearFDBTop */
     bool fifo_inputs;
 
     /* An adapter */
@@ -40,17 +40,24 @@ void node_serve(Node *node, Port *port);
 
 enum { LFT_BLOCK_LIDS = 64 };
 
-/* Grows a switch's table to hold `top_lid`. New entries have no route. */
-void node_reserve_lft(Node *node, unsigned top_lid);
+/* Whether `lid` addresses the node, for a packet at port `number`. */
+static inline bool node_owns_lid(const Node *node, unsigned number, uint16_t lid)
+{
+    const PortCold *cold = node_port(node, node->kind == NODE_SWITCH ? 0 : number)->cold;
+    return (lid ^ cold->lid) >> cold->lmc == 0;
+}
 
-/* Gets each SMP that has arrived whole, at port `packet->input`, and owns it from then on: it must
- * pass it to node_send_smp or node_free_smp. The time is node->shard->now. */
+/* Gets each SMP, and each MAD for the node's QP1, that has arrived at port `packet->input`, and
+ * owns it from then on: it must pass it to node_send_smp or node_free_smp. The time is
+ * node->shard->now. */
 typedef void SmpHandler(void *context, Node *node, Packet *packet);
 
 /* A directed-route SMP of this node's own. Its 256 bytes, at `mad`, are for the caller to fill. */
 Packet *node_new_smp(Node *node);
-/* Makes a received SMP this node's own, to be rewritten as the reply. Frees its VL15 buffer. */
+/* Makes a received SMP this node's own, to be rewritten as the reply. Frees its buffer. */
 void node_adopt_smp(Node *node, Packet *packet);
 /* Queues it on VL15 of `output`, from 1 to port_count. A port that is Down drops it. */
 void node_send_smp(Node *node, unsigned output, Packet *packet);
+/* The same for a MAD of the node's own for QP1, which goes as data, from an Active port. */
+void node_send_gmp(Node *node, unsigned output, Packet *packet);
 void node_free_smp(Node *node, Packet *packet);

@@ -113,6 +113,11 @@ static inline bool hand_over(Shard *shard, Node *node, Port *input, Port *output
     return true;
 }
 
+void switch_send_own(Shard *shard, Node *node, Port *output, Packet *packet)
+{
+    hand_over(shard, node, node_port(node, 0), output, packet);
+}
+
 G_GNUC_NO_INLINE static bool replicate(Shard *shard, Node *node, Port *input, Packet *packet)
 {
     unsigned output = multicast_next_output(node, packet, 0);

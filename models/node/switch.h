@@ -26,6 +26,9 @@ void switch_stored(Shard *shard, Node *node, Port *input, Packet *packet);
 void switch_sent(Shard *shard, Node *node, uint64_t note);
 void switch_head_timeout(Shard *shard, Node *node, Port *output);
 
+/* For a data packet that starts at port 0. */
+void switch_send_own(Shard *shard, Node *node, Port *output, Packet *packet);
+
 /* Starts the next packet on `output`, if one can go. */
 void switch_serve(Shard *shard, Node *node, Port *output);
 

@@ -10,7 +10,7 @@ static inline void qp_address(QueuePair *qp, Packet *packet, Opcode opcode, uint
         .next = packet->next,
         .sender = qp,
         .flags = qp->settings->grh ? PACKET_GRH : 0,
-        .sl = qp->settings->sl,
+        .sl = qp->path.sl,
         .opcode = opcode,
         .dlid = qp->path.dlid,
         .slid = qp->path.slid,

@@ -6,4 +6,5 @@
 typedef struct {
     uint16_t slid, dlid;
     uint16_t mtu; /* bytes */
+    uint8_t sl, return_sl;
 } Path;

@@ -15,7 +15,7 @@ void qp_connect(QueuePair *a, QueuePair *b, Path path)
     a->peer_number = b->number;
     b->peer_number = a->number;
     a->path = path;
-    b->path = (Path){.slid = path.dlid, .dlid = path.slid, .mtu = path.mtu};
+    b->path = (Path){.slid = path.dlid, .dlid = path.slid, .mtu = path.mtu, .sl = path.return_sl};
     a->requester.retries_left = a->settings->retries;
     b->requester.retries_left = b->settings->retries;
 }

@@ -22,7 +22,6 @@ typedef struct QueuePair QueuePair;
 /* Shared by many queue pairs. The callbacks may post. */
 typedef struct {
     TransportType transport;
-    uint8_t sl;
     bool grh;
     uint8_t retries;
     uint32_t ack_every;  /* packets; the last of a message asks for an ACK too */
@@ -95,7 +94,7 @@ unsigned qp_withdraw(QueuePair *qp);
 
 static inline unsigned qp_vl(const QueuePair *qp)
 {
-    return port_vl_for(qp->port, 0, qp->settings->sl);
+    return port_vl_for(qp->port, 0, qp->path.sl);
 }
 
 /* For its adapter */

@@ -22,6 +22,10 @@ typedef enum {
     LAYOUT_NODE_INFO,
     LAYOUT_SWITCH_INFO,
     LAYOUT_PORT_INFO,
+    LAYOUT_SM_INFO,
+    LAYOUT_NOTICE,
+    LAYOUT_SA,
+    LAYOUT_PATH_RECORD,
 } Layout;
 
 typedef enum {

@@ -154,7 +154,10 @@ struct Packet {
             uint32_t syndrome, msn;
         } aeth;
     };
-    uint32_t immediate; /* or the operand of an atomic, or its result */
+    union {
+        uint32_t immediate;        /* or the operand of an atomic, or its result */
+        uint32_t switches_crossed; /* by an SMP that is routed by LID */
+    };
     union {
         SimTime posted; /* when its message was posted */
         Annex *annex;

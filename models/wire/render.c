@@ -42,7 +42,7 @@ static unsigned pad_bytes(const Packet *packet)
 static uint8_t *put_bth(uint8_t *bth, const Packet *packet)
 {
     field_set(bth, BTH_OPCODE, packet->opcode);
-    field_set(bth, BTH_MIGRATED, !(packet->flags & PACKET_MAD));
+    field_set(bth, BTH_MIGRATED, !(packet->flags & PACKET_MAD) || packet->dest_qp != 0);
     field_set(bth, BTH_PAD, pad_bytes(packet));
     field_set(bth, BTH_PKEY, packet->pkey);
     field_set(bth, BTH_DEST_QP, packet->dest_qp);

@@ -6,6 +6,7 @@
 
 enum {
     MAD_VERSION = 1,
+    CLASS_LID_ROUTED_SMP = 0x01,
     CLASS_DIRECTED_SMP = 0x81,
     /* Offsets in the MAD. Both paths count from index 1. */
     SMP_DATA = 64,
@@ -15,7 +16,14 @@ enum {
     SMP_MAX_HOPS = 63,
 };
 
-typedef enum { METHOD_GET = 0x01, METHOD_SET = 0x02, METHOD_GET_RESPONSE = 0x81 } MadMethod;
+typedef enum {
+    METHOD_GET = 0x01,
+    METHOD_SET = 0x02,
+    METHOD_TRAP = 0x05,
+    METHOD_TRAP_REPRESS = 0x07,
+    METHOD_IS_RESPONSE = 0x80,
+    METHOD_GET_RESPONSE = 0x81,
+} MadMethod;
 
 typedef enum {
     MAD_OK = 0,
@@ -26,6 +34,7 @@ typedef enum {
 } MadStatus;
 
 typedef enum {
+    ATTRIBUTE_NOTICE = 0x02,
     ATTRIBUTE_NODE_DESCRIPTION = 0x10,
     ATTRIBUTE_NODE_INFO = 0x11,
     ATTRIBUTE_SWITCH_INFO = 0x12,
@@ -33,7 +42,18 @@ typedef enum {
     ATTRIBUTE_SL_TO_VL = 0x17,       /* input port << 8 | output port, and wildcards */
     ATTRIBUTE_VL_ARBITRATION = 0x18, /* block << 16 | port */
     ATTRIBUTE_LFT = 0x19,            /* block */
+    ATTRIBUTE_SM_INFO = 0x20,        /* in a Set, what the manager is to do */
 } SmpAttribute;
+
+typedef enum { SM_NOT_ACTIVE, SM_DISCOVERING, SM_STANDBY, SM_MASTER } SmState;
+
+enum {
+    SM_INFO_HANDOVER = 1,
+    CAP_IS_SM = 0x2, /* in PortInfo's CapabilityMask */
+    NOTICE_URGENT = 1,
+    TRAP_LINK_STATE = 128,
+    SUBNET_TIMEOUT = 18, /* OpenSM's: no packet lives longer than 4.096 us times 2 to this power */
+};
 
 enum {
     SL2VL_ALL_OUTPUTS = 1 << 16,
@@ -73,17 +93,31 @@ static inline unsigned vlarb_first_entry(unsigned block)
     return (block - VLARB_LOW_BLOCK) % 2 * VLARB_BLOCK_ENTRIES;
 }
 
+static inline void mad_init(uint8_t mad[MAD_BYTES], unsigned class, MadMethod method,
+                            unsigned attribute)
+{
+    memset(mad, 0, MAD_BYTES);
+    field_set(mad, SMP_BASE_VERSION, MAD_VERSION);
+    field_set(mad, SMP_CLASS, class);
+    field_set(mad, SMP_CLASS_VERSION, MAD_VERSION);
+    field_set(mad, SMP_METHOD, method);
+    field_set(mad, SMP_ATTRIBUTE, attribute);
+}
+
 /* Starts an SMP that is routed by its path all the way, with no hops yet. */
 static inline void smp_init(uint8_t mad[MAD_BYTES], MadMethod method, SmpAttribute attribute,
                             uint32_t modifier)
 {
-    memset(mad, 0, MAD_BYTES);
-    field_set(mad, SMP_BASE_VERSION, MAD_VERSION);
-    field_set(mad, SMP_CLASS, CLASS_DIRECTED_SMP);
-    field_set(mad, SMP_CLASS_VERSION, MAD_VERSION);
-    field_set(mad, SMP_METHOD, method);
-    field_set(mad, SMP_ATTRIBUTE, attribute);
+    mad_init(mad, CLASS_DIRECTED_SMP, method, attribute);
     field_set(mad, SMP_MODIFIER, modifier);
     field_set(mad, SMP_DR_SLID, PERMISSIVE_LID);
     field_set(mad, SMP_DR_DLID, PERMISSIVE_LID);
+}
+
+/* Turns a Get or a Set into its answer. Only a directed route has the D bit. */
+static inline void mad_answer(uint8_t mad[MAD_BYTES], unsigned status)
+{
+    field_set(mad, SMP_STATUS, status);
+    field_set(mad, SMP_METHOD, METHOD_GET_RESPONSE);
+    field_set(mad, SMP_RETURNING, field_get(mad, SMP_CLASS) == CLASS_DIRECTED_SMP);
 }

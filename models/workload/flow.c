@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "models/workload/pattern.h"
+
 #define ACK_TIMEOUT_UNIT (4096 * SIM_NS)
 
 static const QueuePair *home_of(const Flow *flow)
@@ -52,13 +54,49 @@ static void post_messages(Flow *flow)
     }
 }
 
+/* The two ends have agreed on their LIDs already, so it asks for the path between those. */
+static void ask_for_path(Inquiry *inquiry)
+{
+    const Connection *connection = &inquiry->flow->connections[inquiry->answered];
+    const QueuePair *qp = &connection->near.qp;
+    PortRef peer = pattern_peer(inquiry->flow, connection);
+    inquiry->query.destination_guid = topology_port(inquiry->fabric->topology, peer)->guid;
+    inquiry->query.slid = qp->port->cold->lmc ? qp->path.slid : 0;
+    inquiry->query.dlid = qp->port->cold->lmc ? qp->path.dlid : 0;
+    path_query_begin(&inquiry->query);
+}
+
+static void proceed(Flow *flow)
+{
+    if (flow->inquiry && flow->inquiry->answered < flow->connection_count)
+        ask_for_path(flow->inquiry);
+    else if (!flow->traffic->duration ||
+             home_of(flow)->shard->now < flow->start + flow->traffic->duration)
+        post_messages(flow);
+}
+
+static void on_path(PathQuery *query, PathVerdict verdict, Path path)
+{
+    Inquiry *inquiry = (Inquiry *)query;
+    Flow *flow = inquiry->flow;
+    Connection *connection = &flow->connections[inquiry->answered++];
+    if (verdict != PATH_FOUND) {
+        flow->fault = verdict == PATH_UNKNOWN ? FLOW_NO_PATH : FLOW_NO_ANSWER;
+        flow->to = pattern_peer(flow, connection);
+        flow->last_completion = home_of(flow)->shard->now;
+        return;
+    }
+    if (traffic_has(flow->traffic, "sl"))
+        path.sl = flow->traffic->sl;
+    connection->near.qp.path = path;
+    proceed(flow);
+}
+
 static void post_timer_expired(Timer *timer)
 {
     Flow *flow = TIMER_OWNER(timer, Flow, post_timer);
     flow->post_timer_set = false;
-    if (!flow->traffic->duration ||
-        home_of(flow)->shard->now < flow->start + flow->traffic->duration)
-        post_messages(flow);
+    proceed(flow);
 }
 
 static void end_timer_expired(Timer *timer)
@@ -114,7 +152,6 @@ QpSettings flow_qp_settings(const Traffic *traffic)
 {
     return (QpSettings){
         .transport = traffic->transport,
-        .sl = traffic->sl,
         .grh = traffic->grh,
         .retries = traffic->retries,
         .ack_every = traffic->ack_every,
@@ -125,8 +162,18 @@ QpSettings flow_qp_settings(const Traffic *traffic)
     };
 }
 
-void flow_schedule(Flow *flow, SimTime start)
+void flow_schedule(Flow *flow, const Fabric *fabric, SimTime start)
 {
+    if (flow->traffic->ask_sa) {
+        flow->inquiry = g_new(Inquiry, 1);
+        *flow->inquiry = (Inquiry){
+            .query = {.station = management_station(fabric->management, flow->from.node),
+                      .port = flow->from.port,
+                      .done = on_path},
+            .flow = flow,
+            .fabric = fabric,
+        };
+    }
     flow->start = start;
     flow->post_timer.expire = post_timer_expired;
     flow->end_timer.expire = end_timer_expired;

@@ -20,7 +20,14 @@ typedef struct {
     uint32_t member; /* the far host's index in the entry's members, for a flow with many */
 } Connection;
 
-typedef enum { FLOW_SOUND, FLOW_NO_PATH, FLOW_SL_DROPPED } FlowFault;
+typedef enum { FLOW_SOUND, FLOW_NO_PATH, FLOW_SL_DROPPED, FLOW_NO_ANSWER } FlowFault;
+
+typedef struct {
+    PathQuery query;
+    Flow *flow;
+    const Fabric *fabric;
+    uint32_t answered; /* connections */
+} Inquiry;
 
 struct Flow {
     const Traffic *traffic;
@@ -36,12 +43,13 @@ struct Flow {
     uint64_t posted, completed;
     bool post_timer_set, closed;
     FlowFault fault;
+    Inquiry *inquiry; /* owned; NULL unless it asks the subnet administrator for its paths */
 };
 
 /* The settings of an entry's queue pairs, which call back into its flows. */
 QpSettings flow_qp_settings(const Traffic *traffic);
 /* Has a connected flow begin at `start`. A control step. */
-void flow_schedule(Flow *flow, SimTime start);
+void flow_schedule(Flow *flow, const Fabric *fabric, SimTime start);
 
 /* A member other than `own`, each as likely. */
 static inline uint32_t draw_other_member(Random *random, uint32_t members, uint32_t own)

@@ -39,7 +39,8 @@ static Tally endpoint_tally(const Endpoint *endpoint)
 Tally flow_tally(const Flow *flow, bool drained)
 {
     if (flow->fault)
-        return (Tally){.status = STATUS_FAILED, .failed = flow};
+        return (Tally){
+            .status = STATUS_FAILED, .failed = flow, .last_completion = flow->last_completion};
     Tally tally = {.last_completion = flow->last_completion};
     for (uint32_t i = 0; i < flow->connection_count; i++) {
         tally_add(&tally, endpoint_tally(&flow->connections[i].near));

@@ -23,10 +23,10 @@ typedef struct {
     int64_t by;
     Operation op;
     TransportType transport;
-    int64_t size, count, depth, sl;
+    int64_t size, count, depth, sl, path;
     SimTime start, duration;
     double rate;
-    bool grh, immediate, per_flow;
+    bool grh, immediate, ask_sa, per_flow;
     int64_t ack_every, timeout, retries;
 
     /* Set by the loader */

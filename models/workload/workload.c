@@ -4,17 +4,31 @@
 #include "models/workload/pattern.h"
 #include "sim/error.h"
 
-Workload *workload_new(const GArray *traffic, uint64_t seed)
+static int compare_starts(const void *a, const void *b)
+{
+    SimTime left = (*(Job *const *)a)->traffic->start, right = (*(Job *const *)b)->traffic->start;
+    return (left < right) - (left > right);
+}
+
+Workload *workload_new(const GArray *traffic, uint64_t seed, bool connects_late)
 {
     Workload *workload = g_new(Workload, 1);
-    *workload = (Workload){g_new0(Job, traffic->len), traffic->len};
+    *workload =
+        (Workload){g_new0(Job, traffic->len), traffic->len, connects_late, g_ptr_array_new()};
     uint64_t streams = random_stream(seed, TRAFFIC_STREAMS).state;
     for (unsigned i = 0; i < traffic->len; i++) {
         Job *job = &workload->jobs[i];
         job->traffic = &g_array_index(traffic, Traffic, i);
         job->qp_settings = flow_qp_settings(job->traffic);
+        job->fixes_sl = traffic_has(job->traffic, "sl");
+        job->fixes_path = traffic_has(job->traffic, "path");
+        job->next_path = i;
         job->flows = pattern_flows(job->traffic, random_stream(streams, i).state, &job->flow_count);
     }
+    for (unsigned i = traffic->len; i-- > 0;)
+        g_ptr_array_add(workload->waiting, &workload->jobs[i]);
+    if (connects_late)
+        g_ptr_array_sort(workload->waiting, compare_starts);
     return workload;
 }
 
@@ -23,13 +37,16 @@ void workload_free(Workload *workload)
     if (!workload)
         return;
     for (Job *job = workload->jobs; job < workload->jobs + workload->job_count; job++) {
-        for (uint32_t i = 0; i < job->flow_count; i++)
+        for (uint32_t i = 0; i < job->flow_count; i++) {
             g_free(job->flows[i].connections);
+            g_free(job->flows[i].inquiry);
+        }
         for (size_t i = 0; i < job->latency_count; i++)
             histogram_clear(&job->latencies[i]);
         g_free(job->latencies);
         g_free(job->flows);
     }
+    g_ptr_array_unref(workload->waiting);
     g_free(workload->jobs);
     g_free(workload);
 }
@@ -53,6 +70,16 @@ static void open_endpoint(Job *job, Flow *flow, Endpoint *endpoint, Fabric *fabr
         &job->latencies[job->traffic->per_flow ? job->latency_count++ : node->shard->index];
 }
 
+static bool find_path(Job *job, const Fabric *fabric, PortRef from, PortRef to, Path *path)
+{
+    const Traffic *traffic = job->traffic;
+    if (!fabric_path(fabric, from, to, job->fixes_path ? traffic->path : job->next_path++, path))
+        return false;
+    if (job->fixes_sl)
+        path->sl = path->return_sl = traffic->sl;
+    return true;
+}
+
 /* Returns the least MTU of its paths. */
 static unsigned connect_flow(Job *job, Flow *flow, Fabric *fabric)
 {
@@ -61,7 +88,7 @@ static unsigned connect_flow(Job *job, Flow *flow, Fabric *fabric)
         Connection *connection = &flow->connections[i];
         PortRef peer = pattern_peer(flow, connection);
         Path path;
-        if (fabric_path(fabric, flow->from, peer, &path)) {
+        if (find_path(job, fabric, flow->from, peer, &path)) {
             open_endpoint(job, flow, &connection->near, fabric, flow->from);
             open_endpoint(job, flow, &connection->far, fabric, peer);
             qp_connect(&connection->near.qp, &connection->far.qp, path);
@@ -93,9 +120,10 @@ static bool set_message(Flow *flow, unsigned mtu, GError **error)
                    (int)traffic->size, mtu);
 }
 
-static bool start_job(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
+bool job_start(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
 {
     const Traffic *traffic = job->traffic;
+    SimTime start = MAX(fabric->time_zero + traffic->start, engine_now(fabric->network->engine));
     bool warned = false;
     make_histograms(job, fabric);
     for (Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
@@ -103,24 +131,30 @@ static bool start_job(Job *job, Fabric *fabric, GPtrArray *warnings, GError **er
             return false;
         if (flow->fault)
             continue;
-        flow_schedule(flow, fabric->time_zero + traffic->start);
+        flow_schedule(flow, fabric, start);
         const QueuePair *qp = &flow->connections[0].near.qp;
         if (!warned && !(arbiter_served(&qp->port->arbiter) >> qp_vl(qp) & 1)) {
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("%s: '%s' uses SL%u, on VL%u, which no arbitration "
-                                            "entry serves",
-                                            traffic->origin, traffic->name, (unsigned)traffic->sl,
-                                            qp_vl(qp)));
+            g_ptr_array_add(
+                warnings, g_strdup_printf("%s: '%s' uses SL%u, on VL%u, which no arbitration "
+                                          "entry serves",
+                                          traffic->origin, traffic->name, qp->path.sl, qp_vl(qp)));
             warned = true;
         }
     }
     return true;
 }
 
-bool workload_start(Workload *workload, Fabric *fabric, GPtrArray *warnings, GError **error)
+SimTime workload_next(const Workload *workload, const Fabric *fabric)
 {
-    for (unsigned i = 0; i < workload->job_count; i++)
-        if (!start_job(&workload->jobs[i], fabric, warnings, error))
-            return false;
-    return true;
+    if (workload->waiting->len == 0 || !management_is_up(fabric->management))
+        return SIM_NEVER;
+    const Job *job = workload->waiting->pdata[workload->waiting->len - 1];
+    return fabric->time_zero + (workload->connects_late ? job->traffic->start : 0);
+}
+
+Job *workload_take_due(Workload *workload, const Fabric *fabric)
+{
+    if (workload_next(workload, fabric) > engine_now(fabric->network->engine))
+        return NULL;
+    return g_ptr_array_steal_index(workload->waiting, workload->waiting->len - 1);
 }

@@ -28,7 +28,7 @@ static Probe probe_node(uint32_t node)
     peer->speed = SPEED_FDR;
     peer->width = WIDTH_2X;
     testbed_power_on(probe.bed);
-    agent_init(&probe.agent, &probe.bed->network->nodes[node], &probe.bed->topology->nodes[node]);
+    agent_init(&probe.agent, probe.bed->network, node, &probe.bed->topology->nodes[node]);
     return probe;
 }
 
@@ -124,7 +124,7 @@ static const struct {
     Field field;
     unsigned value;
 } bad_values[] = {
-    {PORT_INFO_LID, 0xC000},        {PORT_INFO_LMC, 1},
+    {PORT_INFO_LID, 0xC000},        {PORT_INFO_SM_LID, 0xC000},
     {PORT_INFO_NEIGHBOR_MTU, 0},    {PORT_INFO_NEIGHBOR_MTU, 5},
     {PORT_INFO_OPERATIONAL_VLS, 4}, {PORT_INFO_PHYSICAL_STATE, PHYS_LINK_UP},
     {PORT_INFO_WIDTH_ENABLED, 8},

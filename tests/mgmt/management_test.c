@@ -1,11 +1,10 @@
-#include "models/topology/lids.h"
 #include "tests/mgmt/testbed.h"
 
-static int engine_named(const char *name)
+static EngineList engine_named(const char *name)
 {
-    int engine;
-    ck_assert(parse_choice(name, routing_engine_names, &engine, NULL));
-    return engine;
+    EngineList engines;
+    ck_assert(engine_list_parse(name, &engines, NULL));
+    return engines;
 }
 
 static bool node_is_up(const Testbed *bed, uint32_t index, const Routes *routes)
@@ -26,8 +25,7 @@ static bool node_is_up(const Testbed *bed, uint32_t index, const Routes *routes)
 /* Every link is Active, no SMP was lost, and the LIDs and tables are those of the source graph. */
 static void assert_up_as_routed_offline(const Testbed *bed)
 {
-    ck_assert(topology_assign_lids(bed->topology, NULL));
-    g_autoptr(Routes) routes = routes_compute(bed->policy.config.routing, bed->topology, NULL);
+    g_autoptr(Routes) routes = routes_serve(&bed->policy.routing, bed->topology, NULL);
     for (uint32_t node = 0; node < bed->topology->node_count; node++)
         ck_assert_msg(node_is_up(bed, node, routes), "%s", bed->topology->nodes[node].description);
 }
@@ -36,17 +34,15 @@ static void assert_both_transports_bring_up(const char *spec, const char *routin
 {
     g_autoptr(Testbed) in_band = testbed_load(spec);
     g_autoptr(Testbed) instant = testbed_load(spec);
-    in_band->policy.config.routing = instant->policy.config.routing = engine_named(routing);
+    in_band->policy.routing.engines = instant->policy.routing.engines = engine_named(routing);
     instant->policy.config.transport = SM_INSTANT;
-    testbed_power_on(instant);
-    SimTime start = engine_now(instant->network->engine);
     testbed_bring_up(in_band);
     testbed_bring_up(instant);
     assert_up_as_routed_offline(in_band);
     assert_up_as_routed_offline(instant);
-    ck_assert_int_eq(instant->outcome.up_time, start);
-    ck_assert_int_gt(in_band->outcome.up_time, start);
-    ck_assert_uint_eq(in_band->outcome.sweeps, 1);
+    ck_assert_int_eq(instant->outcome.up_after, 0);
+    ck_assert_int_gt(in_band->outcome.up_after, 0);
+    ck_assert_uint_eq(in_band->outcome.counts.sweeps, 1);
 }
 
 static const struct {
@@ -93,8 +89,8 @@ TEST(bring_up_is_the_same_on_any_number_of_shards)
     seven->shards = 7;
     testbed_bring_up(one);
     testbed_bring_up(seven);
-    ck_assert_int_eq(one->outcome.up_time, seven->outcome.up_time);
-    ck_assert_uint_eq(one->outcome.mads, seven->outcome.mads);
+    ck_assert_int_eq(one->outcome.up_after, seven->outcome.up_after);
+    ck_assert_uint_eq(one->outcome.counts.mads, seven->outcome.counts.mads);
 }
 
 TEST_ROWS(bring_up_sends_no_mad_that_it_can_spare, 2)
@@ -108,7 +104,7 @@ TEST_ROWS(bring_up_sends_no_mad_that_it_can_spare, 2)
     unsigned gets = (1 + cables) + (switches + hosts) + switches + (switches + ports);
     unsigned sets = 2 * switches + (switches + ports) + ports;
     unsigned vl_tables = one_vl ? 0 : (switches + hosts) + ports;
-    ck_assert_uint_eq(bed->outcome.mads, gets + sets + vl_tables);
+    ck_assert_uint_eq(bed->outcome.counts.mads, gets + sets + vl_tables);
 }
 
 TEST(ports_keep_the_lids_that_they_boot_with)
@@ -121,7 +117,7 @@ TEST(ports_keep_the_lids_that_they_boot_with)
     ck_assert_uint_eq(testbed_port(bed, 2, 1)->cold->lid, MAX_UNICAST_LID);
     ck_assert_uint_eq(testbed_port(bed, 2, 1)->cold->sm_lid, testbed_port(bed, 0, 1)->cold->lid);
     assert_up_as_routed_offline(bed);
-    ck_assert_uint_lt(bed->outcome.mads, 50); /* of 768 blocks, 765 are empty */
+    ck_assert_uint_lt(bed->outcome.counts.mads, 50); /* of 768 blocks, 765 are empty */
 }
 
 TEST_ROWS(each_port_of_a_dual_port_host_has_its_own_lid_and_routes, 3)
@@ -192,7 +188,7 @@ TEST(a_path_has_the_least_mtu_on_its_way)
 TEST(a_routing_error_ends_bring_up)
 {
     g_autoptr(Testbed) bed = testbed_load("ring:switches=5");
-    bed->policy.config.routing = engine_named("ftree");
+    bed->policy.routing.engines = engine_named("ftree");
     g_autoptr(GError) error = NULL;
     ck_assert(!testbed_try(bed, &error));
     assert_contains(error->message, "ftree");

@@ -62,6 +62,7 @@ Testbed *testbed_wire(const char *kinds, const char *cables)
 
 void testbed_free(Testbed *bed)
 {
+    params_clear(&sm_params, &bed->policy.config);
     management_free(bed->management);
     network_free(bed->network);
     topology_free(bed->topology);
@@ -88,19 +89,22 @@ bool testbed_try(Testbed *bed, GError **error)
     if (!bed->network)
         testbed_power_on(bed);
     Engine *engine = bed->network->engine;
-    bed->management = management_new(bed->network, bed->topology, bed->manager_port, &bed->policy);
-    management_start(bed->management, engine_now(engine));
-    engine_run(engine, SIM_NEVER);
-    for (unsigned pool = 0; pool < SHARD_POOLS; pool++)
-        ck_assert_uint_eq(engine_records_in_use(engine, pool), 0);
-    return management_outcome(bed->management, &bed->outcome, error);
+    bed->seat = (ManagerSeat){.port = bed->manager_port, .running = true};
+    bed->policy.seats = &bed->seat;
+    bed->policy.seat_count = 1;
+    bed->management = management_new(bed->network, bed->topology, &bed->policy);
+    bool served = management_power_on(bed->management, error);
+    ck_assert_uint_eq(engine_records_in_use(engine, POOL_PACKETS), 0);
+    bed->outcome = management_outcome(bed->management);
+    return served && bed->outcome.is_up;
 }
 
 void testbed_bring_up(Testbed *bed)
 {
     g_autoptr(GError) error = NULL;
-    testbed_try(bed, &error);
+    bool is_up = testbed_try(bed, &error);
     assert_no_error(error);
+    ck_assert(is_up);
 }
 
 Port *testbed_port(const Testbed *bed, uint32_t node, uint8_t port)
@@ -117,7 +121,7 @@ unsigned testbed_path_mtu(const Testbed *bed, PortRef source, PortRef destinatio
 {
     Path path;
     if (!management_path(bed->management, topology_port(bed->topology, source)->guid,
-                         topology_port(bed->topology, destination)->guid, &path))
+                         topology_port(bed->topology, destination)->guid, 0, &path))
         return 0;
     ck_assert_uint_eq(path.slid, network_port(bed->network, source)->cold->lid);
     ck_assert_uint_eq(path.dlid, network_port(bed->network, destination)->cold->lid);

@@ -11,6 +11,7 @@ typedef struct {
     PortRef manager_port; /* the first adapter's first cabled port */
     unsigned shards;
 
+    ManagerSeat seat;
     Network *network;
     Management *management;
     SmOutcome outcome;

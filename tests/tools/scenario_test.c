@@ -50,7 +50,7 @@ TEST(every_section_reaches_its_settings)
         narrow_ends += scenario->links.ends[end].width == WIDTH_1X;
     }
     ck_assert_uint_eq(narrow_ends, 8);
-    assert_port(scenario, scenario->manager, "core0:0");
+    assert_port(scenario, scenario->sm.seats[0].port, "core0:0");
     ck_assert_uint_eq(scenario->sm.qos.low.entries[0].weight, 192);
     ck_assert_uint_eq(scenario->sm.override_count, 2);
     const QosOverride *override = &scenario->sm.overrides[1];
@@ -90,7 +90,7 @@ TEST(a_topology_path_starts_at_the_scenario_but_in_a_set_at_the_working_director
     g_autoptr(GError) error = NULL;
     g_autoptr(Scenario) scenario = load("topology: beside.dot", NULL, NULL, &error);
     assert_no_error(error);
-    assert_port(scenario, scenario->manager, "a:1");
+    assert_port(scenario, scenario->sm.seats[0].port, "a:1");
     ck_assert_ptr_null(load("", (const char *[]){"topology=beside.dot", NULL}, NULL, NULL));
 }
 

@@ -1,0 +1,30 @@
+/* What management keeps in each node, and how MADs get from one node to another.
+ *
+ * In band, SMPs cross the links on VL15, by their directed route or by the switches' tables.
+ * Instant, the same SMPs are walked along the same cables in no time, which only a control step
+ * may do. MADs for QP1 always cross the links, as data. */
+#pragma once
+
+#include "models/mgmt/agent.h"
+#include "models/mgmt/manager.h"
+
+typedef struct Station Station;
+struct Station {
+    Agent agent;
+    Station *all; /* by node */
+    const SmConfig *config;
+
+    Manager *manager; /* NULL if none is installed */
+    uint8_t manager_port;
+    bool manager_is_wanted, is_off;
+
+    GHashTable *queries; /* the node's open PathQuery, by transaction; NULL at first */
+    uint32_t queries_made;
+};
+
+/* Owns a MAD that has arrived for the node, or that is on VL15. */
+void station_receive(Station *station, Packet *packet);
+/* The SmSend of a manager, whose context is its station. */
+void station_send_directed(void *context, uint8_t mad[MAD_BYTES]);
+/* Sends a MAD from an adapter's port or a switch's port 0 to that port's master. */
+void station_send_to_master(Station *station, unsigned port, const uint8_t mad[MAD_BYTES]);
