@@ -176,12 +176,12 @@ static bool judge_router(Job *job, const Router *router, GError **error)
     job->routes = router_route(router, job->study.request, job->study.topology, job->warnings,
                                &refused, &cause);
     flush_warnings(job);
-    if (cause && !refused)
+    if (!job->routes && !refused)
         return fail(error, "%s", cause->message);
     json_t *results = json_pack(
         "{si ss? so so}", "version", 1, "engine", job->routes ? job->routes->engine : NULL,
         "source", json_text(router->name), "fabric", fabric_json(job->study.topology));
-    if (cause)
+    if (!job->routes)
         json_object_set_new(results, "refused", json_text(cause->message));
     else
         add_findings(job, router, results);

@@ -200,8 +200,8 @@ static bool check_heading(const json_t *document, GError **error)
     if (g_strcmp0(text_at(document, "format"), FORMAT) != 0)
         return fail(error, "not a baseline: --save-baseline writes one, and --json does not");
     return count_at(document, "version") == VERSION ||
-           fail(error, "the baseline has version %lld, and this ibfab reads version %d",
-                count_at(document, "version"), VERSION);
+           fail(error, "its 'version' is not the integer %d, the only one that this ibfab reads",
+                VERSION);
 }
 
 Baseline *baseline_load(const char *path, const Topology *topology, GError **error)

@@ -27,7 +27,7 @@ static const Measure verdict_measures[] = {
     {"max link load", NULL, "max_link_load", LOWER_IS_BETTER, true},
     {"worst shift", "worst_shift", "flows", LOWER_IS_BETTER, true},
     {"bisection", NULL, "bisection", HIGHER_IS_BETTER, true},
-    {NULL},
+    {0},
 };
 
 static const Measure failure_measures[] = {
@@ -37,7 +37,7 @@ static const Measure failure_measures[] = {
     {"most pairs lost in a failure", "worst", "lost", LOWER_IS_BETTER, false},
     {"most pairs cut off in a failure", "worst", "cut_off", LOWER_IS_BETTER, false},
     {"max link load in a failure", "worst", "max_link_load", LOWER_IS_BETTER, true},
-    {NULL},
+    {0},
 };
 
 /* A number, a flag for a credit loop, or NULL if the verdict has neither. Borrowed. */
@@ -64,6 +64,8 @@ static bool has_measures(const Measure *measures, const json_t *verdict, GError 
 bool check_measures(const json_t *verdict, GError **error)
 {
     const json_t *failures = json_object_get(verdict, "failures");
+    if (!json_is_integer(json_object_get(verdict, "seed")))
+        return fail(error, "the verdict has no valid 'seed'");
     return has_measures(verdict_measures, verdict, error) &&
            (!failures || has_measures(failure_measures, failures, error));
 }

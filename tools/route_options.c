@@ -11,7 +11,7 @@ enum { LMC, VLS, SEED, FAIL, SAMPLES, TOLERANCE, NUMBER_COUNT };
 static const Param numbers[NUMBER_COUNT] = {
     [LMC] = {"--lmc", PARAM_COUNT, offsetof(RouteOptions, lmc), .max = "7"},
     [VLS] = {"--vls", PARAM_COUNT, offsetof(RouteOptions, vls), .min = "1", .max = "15"},
-    [SEED] = {"--seed", PARAM_COUNT, offsetof(RouteOptions, seed)},
+    [SEED] = {"--seed", PARAM_COUNT, offsetof(RouteOptions, seed), .min = "0"},
     [FAIL] = {"--fail", PARAM_COUNT, offsetof(RouteOptions, fail), .min = "1", .max = "1000"},
     [SAMPLES] = {"--samples", PARAM_COUNT, offsetof(RouteOptions, samples), .min = "1",
                  .max = "200000"},

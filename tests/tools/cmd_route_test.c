@@ -110,7 +110,7 @@ TEST(a_dump_with_an_lmc_reads_back_with_the_same_verdict)
 TEST(a_refusal_leaves_earlier_tables_whole)
 {
     g_autofree char *dump = scratch_file("dump", "earlier");
-    json_auto_t *results = ROUTE(1, "ring", "--engine", "ftree", "--dump-lfts", dump);
+    json_decref(ROUTE(1, "ring", "--engine", "ftree", "--dump-lfts", dump));
     g_autofree char *text = NULL;
     ck_assert(g_file_get_contents(dump, &text, NULL, NULL));
     ck_assert_str_eq(text, "earlier");
@@ -143,6 +143,7 @@ TEST_ROWS_WITH(an_independent_checker_agrees_on_our_dumps, G_N_ELEMENTS(checked)
     g_autofree char *topology = scratch_path("topology");
     g_autofree char *dump = scratch_path("dump");
     g_auto(Process) topo = IBFAB("topo", checked[_i][0], "--to", "ibnetdiscover", "-o", topology);
+    ck_assert_int_eq(topo.status, 0);
     g_auto(Process) route =
         IBFAB("route", checked[_i][0], "--engine", checked[_i][1], "--dump-lfts", dump, "--json=-");
     json_auto_t *ours = json_loads(route.out, 0, NULL);
@@ -188,9 +189,10 @@ TEST(half_filled_leaves_load_no_cable_more_than_the_full_tree_does)
 
 TEST(each_parallel_cable_carries_one_destination_each_way)
 {
-    json_auto_t *results = ROUTE(
-        0, "graph { node [type=switch]; l; r; node [type=hca]; {a b c d} -- l; {e f g h} -- r;"
-           "l -- r; l -- r; l -- r; l -- r }");
+    static const char fabric[] =
+        "graph { node [type=switch]; l; r; node [type=hca]; {a b c d} -- l; {e f g h} -- r;"
+        "l -- r; l -- r; l -- r; l -- r }";
+    json_auto_t *results = ROUTE(0, fabric);
     assert_json(results, "tiers.0.ports", "8");
     assert_json(results, "tiers.0.min", "4");
     assert_json(results, "tiers.0.max", "4");

@@ -14,7 +14,7 @@ TEST(the_fat_tree_suite_holds_to_its_baselines)
 
 TEST(a_spoiled_table_fails_the_suite_and_is_named)
 {
-    g_autofree char *tables = spoiled_tables("leaf7", "h15", 2); /* the port that it has */
+    g_free(spoiled_tables("leaf7", "h15", 2)); /* the port that it has */
     g_autofree char *suite = scratch_file("suite.txt", "mine " TREE " --lfts spoiled.lfts\r\n");
     g_auto(Process) saved = RUN("scripts/route-suite", "--save", ibfab_path(), suite);
     ck_assert_int_eq(saved.status, 0);
@@ -98,7 +98,7 @@ TEST(a_version_1_file_is_read_and_never_chooses_the_engine)
 }
 
 static const char *const damages[][3] = {
-    {"\"version\": 1", "\"version\": 2", "has version 2"},
+    {"\"version\": 1", "\"version\": 2", "'version' is not the integer 1"},
     {"\"format\"", "\"other\"", "not a baseline"},
     {"\"mean\": 2.0", "\"mean\": \"2\"", "no valid 'hops.mean'"},
     {"-x3", "-x4", "not one port for each destination"},

@@ -17,7 +17,7 @@ TEST(an_engine_loses_only_the_pairs_that_are_cut_off)
 TEST(imported_tables_stay_as_they_are_and_lose_the_routes_of_a_cable)
 {
     g_autofree char *dump = scratch_path("dump");
-    json_auto_t *routed = ROUTE(0, TREE, "--engine", "ftree", "--dump-lfts", dump);
+    json_decref(ROUTE(0, TREE, "--engine", "ftree", "--dump-lfts", dump));
     json_auto_t *results = ROUTE(0, TREE, "--lfts", dump, "--fail", "1");
     unsigned cables_losing[29] = {0};
     json_t *cases = value_at(results, "failures.cases");
@@ -41,11 +41,10 @@ TEST(a_split_fabric_is_cut_off_not_lost)
 /* Two cables across a ring of five spare minhop its credit loop. */
 TEST(a_failure_that_brings_a_credit_loop_fails_the_study)
 {
-    json_auto_t *results =
-        ROUTE(1,
-              "graph { node [type=switch]; a -- b -- c -- d -- e -- a; a -- c; a -- d;"
-              "node [type=hca]; v -- a; w -- b; x -- c; y -- d; z -- e }",
-              "--fail", "2");
+    static const char fabric[] =
+        "graph { node [type=switch]; a -- b -- c -- d -- e -- a; a -- c; a -- d;"
+        "node [type=hca]; v -- a; w -- b; x -- c; y -- d; z -- e }";
+    json_auto_t *results = ROUTE(1, fabric, "--fail", "2");
     assert_json(results, "credit_loop", "null");
     assert_json(results, "failures.cases.0.credit_loop", "true");
 }
