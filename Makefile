@@ -2,7 +2,7 @@
 # make deps       install missing packages (Debian, Ubuntu); no other target installs anything
 # make demo       run an example scenario
 # make test       run the tests; SANITIZE=1 runs them under ASan and UBSan
-# make lint       check formatting, clang-tidy and the direction of includes
+# make lint       check formatting, clang-tidy, the direction of includes and the page's JavaScript
 # make bench      measure speed and memory (see docs/performance.md)
 
 LIBRARIES := gio-2.0 libpcap libcgraph libgvc yaml-0.1 jansson libdeflate
@@ -23,11 +23,13 @@ INCLUDES = $(eval INCLUDES := \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
 COMPILE = -std=c17 -D_GNU_SOURCE -I. $(INCLUDES) $(CPPFLAGS) $(WARNINGS)
 LINK = $(LDFLAGS) $(shell pkg-config --libs $(LIBRARIES)) -lm
+NPM := npm --prefix tools/report --loglevel error
 
 SOURCES := $(sort $(shell find sim models tools -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 HEADERS := $(sort $(shell find sim models tools tests -name '*.h'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+PAGE_FILES := $(sort $(wildcard tools/report/page/*))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/page_files.o
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/obj/%.o)
 TIDY := $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
 
@@ -48,9 +50,17 @@ $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@echo "CC $<"
 	@$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(BUILD)/obj/page_files.o: $(PAGE_FILES) tools/report/page_files.h scripts/embed \
+                           | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo "EMBED tools/report/page"
+	@scripts/embed $(PAGE_FILES) > $(@:.o=.c)
+	@$(CC) $(COMPILE) $(CFLAGS) -c -o $@ $(@:.o=.c)
+
 deps:
 	scripts/install-packages $(if $(filter test,$(MAKECMDGOALS)),test) \
 	    $(if $(filter lint,$(MAKECMDGOALS)),lint) $(if $(filter bench,$(MAKECMDGOALS)),bench)
+	$(if $(filter lint,$(MAKECMDGOALS)),$(NPM) ci --ignore-scripts --no-audit --no-fund)
 
 demo: $(BUILD)/ibfab
 	$(BUILD)/ibfab run scenarios/examples/first-run.yaml
@@ -62,6 +72,7 @@ lint: $(TIDY) | $(filter deps,$(MAKECMDGOALS))
 	@clang-format --dry-run -Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
 	scripts/check-includes
 	shellcheck .ci/run scripts/*
+	$(NPM) run lint
 
 $(TIDY): tidy/%: | $(filter deps,$(MAKECMDGOALS))
 	@echo "TIDY $*"
@@ -69,6 +80,7 @@ $(TIDY): tidy/%: | $(filter deps,$(MAKECMDGOALS))
 
 format:
 	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	@$(if $(wildcard tools/report/node_modules),$(NPM) run format)
 
 bench: $(BUILD)/ibfab
 	scripts/bench $(BUILD)/ibfab

@@ -20,6 +20,7 @@ struct Engine {
     SimTime now;
     uint64_t windows;
     GArray *watches;
+    Sampler *sampler;
 };
 
 Engine *engine_new(const Model *model, unsigned shards, uint32_t actors, SimTime lookahead)
@@ -95,6 +96,24 @@ void engine_watch(Engine *engine, EngineWatcher *watcher, void *context)
     g_array_append_val(engine->watches, watch);
 }
 
+void engine_sample(Engine *engine, Sampler *sampler)
+{
+    engine->sampler = sampler;
+    sampler->sample(sampler, engine->now);
+}
+
+SimTime engine_window_length(const Engine *engine)
+{
+    return queue_bucket_length(&engine->shards[0].queue);
+}
+
+/* No event is pending before `time`. */
+static void sample_up_to(const Engine *engine, SimTime time)
+{
+    while (engine->sampler && engine->sampler->due <= time)
+        engine->sampler->sample(engine->sampler, engine->sampler->due);
+}
+
 void shard_mail(Shard *shard, unsigned to, SimTime time, Event event, const void *parcel,
                 size_t size)
 {
@@ -139,6 +158,7 @@ SimTime engine_next_time(Engine *engine)
 /* Returns whether a shard asked for a pause. */
 static bool run_window(Engine *engine, SimTime start, SimTime end)
 {
+    sample_up_to(engine, start);
     bool pausing = false;
     for (unsigned i = 0; i < engine->shard_count; i++) {
         engine->shards[i].pausing = false;
@@ -158,6 +178,7 @@ static bool run_window(Engine *engine, SimTime start, SimTime end)
 
 void engine_skip_to(Engine *engine, SimTime time)
 {
+    sample_up_to(engine, time);
     engine->now = time;
     for (unsigned i = 0; i < engine->shard_count; i++)
         engine->shards[i].now = time;
@@ -166,7 +187,7 @@ void engine_skip_to(Engine *engine, SimTime time)
 bool engine_run(Engine *engine, SimTime until)
 {
     g_assert(until >= engine->now);
-    SimTime length = queue_bucket_length(&engine->shards[0].queue);
+    SimTime length = engine_window_length(engine);
     SimTime start;
     while ((start = next_bucket(engine)) < until && engine->now < until)
         if (run_window(engine, start, MIN(start + length, until)))

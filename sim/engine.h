@@ -64,6 +64,18 @@ static inline void shard_pause(Shard *shard)
     shard->pausing = true;
 }
 
+/* Looks at the model at times of its own choosing, and changes nothing. It is called between
+ * windows, so the run goes exactly as it would without it. All before `now` has run, and no more.
+ */
+typedef struct Sampler Sampler;
+struct Sampler {
+    void (*sample)(Sampler *sampler, SimTime now);
+    SimTime due; /* `sample` moves it on, to a multiple of engine_window_length */
+};
+/* Takes the first sample at once. An engine has at most one sampler. */
+void engine_sample(Engine *engine, Sampler *sampler);
+SimTime engine_window_length(const Engine *engine);
+
 static inline bool shard_next(Shard *shard, Event *event)
 {
     if (shard->queue.next == shard->queue.last)

@@ -11,6 +11,7 @@
 #include "tools/fabric_json.h"
 #include "tools/json_output.h"
 #include "tools/junit.h"
+#include "tools/report/report.h"
 #include "tools/route_baseline.h"
 #include "tools/route_checks.h"
 #include "tools/route_failures.h"
@@ -228,7 +229,10 @@ static bool write_outputs(Job *job, GError **error)
     return (!outputs[OUT_LFTS] || !job->routes || dump_tables(job, error)) &&
            (!baseline || write_json(baseline, outputs[OUT_BASELINE], error)) &&
            (!outputs[OUT_JSON] || write_json(json, outputs[OUT_JSON], error)) &&
-           (!outputs[OUT_JUNIT] || write_junit(suites, outputs[OUT_JUNIT], error));
+           (!outputs[OUT_JUNIT] || write_junit(suites, outputs[OUT_JUNIT], error)) &&
+           (!outputs[OUT_HTML] ||
+            write_route_report(job->options->topology, job->study.topology, job->names, job->all,
+                               outputs[OUT_HTML], error));
 }
 
 static GPtrArray *failed_checks(const json_t *all)

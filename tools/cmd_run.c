@@ -8,6 +8,8 @@
 #include "tools/json_output.h"
 #include "tools/junit.h"
 #include "tools/progress_bar.h"
+#include "tools/report/recorder.h"
+#include "tools/report/report.h"
 #include "tools/results.h"
 #include "tools/summary.h"
 #include "tools/verdict.h"
@@ -16,7 +18,7 @@
 
 typedef struct {
     const char *scenario_path;
-    char *json_path, *junit_path, *pcap_path, *seed_text, *shards_text;
+    char *json_path, *junit_path, *pcap_path, *html_path, *seed_text, *shards_text;
     GStrv assignments;
     gboolean explain, quiet;
     int64_t seed, shards;
@@ -27,6 +29,7 @@ static void clear_options(Options *options)
     g_free(options->json_path);
     g_free(options->junit_path);
     g_free(options->pcap_path);
+    g_free(options->html_path);
     g_free(options->seed_text);
     g_free(options->shards_text);
     g_strfreev(options->assignments);
@@ -56,6 +59,8 @@ static bool parse_options(char ***argv, Options *options, GError **error)
          "Write a capture that Wireshark reads", "F"},
         {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain,
          "Split each flow's latency into its parts", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &options->html_path,
+         "Write a page that shows the run", "F"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->assignments,
          "Change a key, as in links.speed=HDR; may be repeated", "KEY=VALUE"},
         {"seed", 0, 0, G_OPTION_ARG_STRING, &options->seed_text, "Replace the scenario's seed",
@@ -87,8 +92,9 @@ static bool open_output(const Options *options, const Scenario *scenario, const 
 
 static bool check_outputs(const Options *options, GError **error)
 {
-    const char *const names[] = {"--json", "--junit", "--pcap", NULL};
-    const char *const paths[] = {options->json_path, options->junit_path, options->pcap_path};
+    const char *const names[] = {"--json", "--junit", "--pcap", "--html", NULL};
+    const char *const paths[] = {options->json_path, options->junit_path, options->pcap_path,
+                                 options->html_path};
     if (is_standard_output(options->pcap_path) && isatty(STDOUT_FILENO))
         return fail(error, COMMAND ": a capture is not text; send it to a file or a pipe");
     return outputs_differ(names, paths, error) || locate_error(error, COMMAND, 0);
@@ -109,11 +115,14 @@ static bool check_paths(const Scenario *scenario, const Simulation *simulation, 
     return shape;
 }
 
-static bool simulate(const Options *options, Simulation *simulation, Output *pcap, GError **error)
+static bool simulate(const Options *options, Simulation *simulation, Output *pcap,
+                     Recorder *recorder, GError **error)
 {
     ProgressBar bar = {.started_us = g_get_monotonic_time()};
     Observers observers = {
         .pcap = pcap ? output_stream(pcap) : NULL,
+        .splits_latency = recorder,
+        .sampler = recorder ? recorder_sampler(recorder) : NULL,
         .on_progress = !options->quiet && isatty(STDERR_FILENO) ? progress_bar_update : NULL,
         .context = &bar,
     };
@@ -142,7 +151,8 @@ static bool write_checks(const Options *options, const Scenario *scenario, json_
 static ExitStatus report(const Options *options, const Scenario *scenario, json_t *results)
 {
     if (!options->quiet && !is_standard_output(options->json_path) &&
-        !is_standard_output(options->junit_path) && !is_standard_output(options->pcap_path)) {
+        !is_standard_output(options->junit_path) && !is_standard_output(options->pcap_path) &&
+        !is_standard_output(options->html_path)) {
         print_summary(screen_of(stdout), results);
         fflush(stdout);
     }
@@ -156,19 +166,25 @@ static ExitStatus run_scenario(const Options *options, const Scenario *scenario,
     g_autoptr(Output) json = NULL;
     g_autoptr(Output) junit = NULL;
     g_autoptr(Output) pcap = NULL;
+    g_autoptr(Output) html = NULL;
     if (!open_output(options, scenario, options->json_path, &json, error) ||
         !open_output(options, scenario, options->junit_path, &junit, error) ||
-        !open_output(options, scenario, options->pcap_path, &pcap, error))
+        !open_output(options, scenario, options->pcap_path, &pcap, error) ||
+        !open_output(options, scenario, options->html_path, &html, error))
         return EXIT_BAD_INPUT;
     gint64 started_us = g_get_monotonic_time();
     g_autoptr(Simulation) simulation = simulation_new(scenario, options->shards);
-    if (!check_paths(scenario, simulation, error) || !simulate(options, simulation, pcap, error))
+    g_autoptr(Recorder) recorder = html ? recorder_new(simulation) : NULL;
+    if (!check_paths(scenario, simulation, error) ||
+        !simulate(options, simulation, pcap, recorder, error))
         return EXIT_BAD_INPUT;
     gint64 elapsed_us = g_get_monotonic_time() - started_us;
-    json_auto_t *results = judged_results(scenario, simulation, json != NULL, error);
+    json_auto_t *results = judged_results(scenario, simulation, json || html, error);
     if (!results || (pcap && !output_commit(pcap, error)) ||
         (json && !write_json(results, json, error)) ||
-        (junit && !write_checks(options, scenario, results, junit, error)))
+        (junit && !write_checks(options, scenario, results, junit, error)) ||
+        (html && !write_run_report(options->scenario_path, recorder_finish(recorder), results, html,
+                                   error)))
         return EXIT_BAD_INPUT;
     ExitStatus status = report(options, scenario, results);
     if (!options->quiet)

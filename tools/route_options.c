@@ -19,8 +19,8 @@ static const Param numbers[NUMBER_COUNT] = {
                    .max = "1000%"},
 };
 
-static const char *const output_options[OUT_COUNT + 1] = {"--json", "--junit", "--dump-lfts",
-                                                          "--save-baseline"};
+static const char *const output_options[OUT_COUNT + 1] = {"--json", "--junit", "--html",
+                                                          "--dump-lfts", "--save-baseline"};
 
 static bool parse_arguments(char ***argv, RouteOptions *options, char **texts, GError **error)
 {
@@ -55,6 +55,8 @@ static bool parse_arguments(char ***argv, RouteOptions *options, char **texts, G
          "Write the results as JSON", "F"},
         {"junit", 0, 0, G_OPTION_ARG_FILENAME, &options->outputs[OUT_JUNIT],
          "Write the checks as JUnit XML", "F"},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &options->outputs[OUT_HTML],
+         "Write a page that maps the load on each cable", "F"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Print only warnings and failures",
          NULL},
         G_OPTION_ENTRY_NULL,

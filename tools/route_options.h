@@ -7,7 +7,7 @@
 
 #define ROUTE_COMMAND "ibfab route"
 
-typedef enum { OUT_JSON, OUT_JUNIT, OUT_LFTS, OUT_BASELINE, OUT_COUNT } RouteOutput;
+typedef enum { OUT_JSON, OUT_JUNIT, OUT_HTML, OUT_LFTS, OUT_BASELINE, OUT_COUNT } RouteOutput;
 
 enum { NOT_GIVEN = -1 };
 

@@ -195,20 +195,28 @@ static void settle_end(Simulation *simulation, bool cut_short)
     simulation->counted_to = until == SIM_NEVER ? simulation->end : fabric->time_zero + until;
 }
 
-static void start_explaining(Simulation *simulation)
+static bool splits_latency(const Simulation *simulation, const Observers *observers)
+{
+    return simulation->scenario->explain || observers->splits_latency;
+}
+
+static void start_explaining(Simulation *simulation, const Observers *observers)
 {
     Network *network = simulation->fabric->network;
     simulation->congestion = congestion_new(network, simulation->workload);
-    if (simulation->scenario->explain)
+    if (splits_latency(simulation, observers))
         simulation->latency = latency_start(network, simulation->workload, simulation->senders);
+    if (observers->sampler)
+        engine_sample(network->engine, observers->sampler);
 }
 
-static bool run(Simulation *simulation, GPtrArray *warnings, GError **error)
+static bool run(Simulation *simulation, const Observers *observers, GPtrArray *warnings,
+                GError **error)
 {
     if (!fabric_bring_up(simulation->fabric, error))
         return locate_error(error, simulation->scenario->sm_origin, 0);
     network_start_noise(simulation->fabric->network, simulation->scenario->seed);
-    start_explaining(simulation);
+    start_explaining(simulation, observers);
     g_autoptr(Timeline) timeline = timeline_new(simulation->scenario->events, simulation->fabric);
     Steps steps = {simulation, timeline, warnings, NULL};
     settle_end(simulation, run_traffic(&steps));
@@ -237,13 +245,13 @@ bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArra
     ProgressWatch watch = {observers, simulation};
     if (observers->on_progress)
         engine_watch(network->engine, report_progress, &watch);
-    if (scenario->explain)
+    if (splits_latency(simulation, observers))
         simulation->senders = senders_new();
     Capture *capture = NULL;
     if (observers->pcap)
         capture = capture_start(network, scenario->topology, &scenario->capture,
                                 scenario->capture_ports, observers->pcap);
-    bool ran = run(simulation, warnings, error);
+    bool ran = run(simulation, observers, warnings, error);
     if (capture)
         capture_finish(capture);
     return ran;

@@ -15,7 +15,7 @@ typedef struct {
     Workload *workload;
     Senders *senders;       /* NULL if no observer needs it */
     Congestion *congestion; /* from time zero */
-    Latency *latency;       /* likewise, if the scenario says `explain` */
+    Latency *latency;       /* likewise, if anything asks for it */
     /* Known after the run */
     EndReason reason;
     SimTime end;
@@ -37,7 +37,9 @@ typedef struct {
 } Progress;
 
 typedef struct {
-    FILE *pcap; /* may be NULL, as may the next */
+    bool splits_latency; /* even if the scenario does not say `explain` */
+    FILE *pcap;          /* may be NULL, as may the next two */
+    Sampler *sampler;    /* from time zero */
     /* Called often, and cheaply: it calls simulation_progress only when it has a use for it. */
     void (*on_progress)(void *context, const Simulation *simulation);
     void *context;

@@ -1,0 +1,161 @@
+// Turns a scene into SVG, which reacts to the pointer and the keyboard.
+import { shade } from "page/colours.js";
+import { byId, fill, svg } from "page/dom.js";
+import { nodes, peer, portName, shortName } from "page/fabric.js";
+import { counted } from "page/format.js";
+import { facing, firstHalf, pathOf } from "page/geometry.js";
+import { toggling } from "page/groups.js";
+import { currentBin, isDown, metrics, worstOf } from "page/metrics.js";
+import { select, state, update } from "page/state.js";
+import { withTip } from "page/tip.js";
+
+/** @import { Box, Place } from "page/geometry.js" */
+/** @import { Scene, Strand } from "page/scene.js" */
+
+/** Up to this many lines have arrowheads and a wide reach for the pointer. */
+const FEW_LINES = 260;
+
+/** @param {Box} box */
+const corners = ({ x, y, width, height }) => ({
+    x: x - width / 2,
+    y: y - height / 2,
+    width,
+    height,
+});
+
+/** @param {number[]} group */
+const describeGroup = (group) =>
+    `${counted(group.length, "switch", "switches")}: ${shortName(group[0])} to ${shortName(group[group.length - 1])}`;
+
+/** @param {() => void} act @param {string} label @returns {import("page/dom.js").Attributes} */
+const button = (act, label) => ({
+    role: "button",
+    "aria-label": label,
+    click: act,
+    keydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && act(),
+    ...withTip(() => label),
+});
+
+/** @param {Place} place */
+function drawLabel({ x, y, height, label, labelled, font }) {
+    const below = y + height / 2;
+    const transform = {
+        inside: `translate(${x} ${y})`,
+        upright: `translate(${x} ${y}) rotate(-90)`,
+        below: `translate(${x} ${below + font * 0.85})`,
+        hanging: `translate(${x} ${below + font * 0.5}) rotate(-90)`,
+        none: "",
+    }[labelled];
+    return transform && svg("text", { class: labelled, transform, "font-size": font }, label);
+}
+
+/** Only groups are tab stops: the search finds a node sooner. @param {Place} place */
+function drawPlace(place) {
+    const [first] = place.members;
+    const { name, kind } = nodes[first];
+    const outline =
+        kind === "switch"
+            ? svg("rect", { ...corners(place), rx: place.font / 4 })
+            : svg("circle", { cx: place.x, cy: place.y, r: place.width / 2 });
+    const attributes =
+        place.members.length > 1
+            ? {
+                  class: "place group",
+                  tabindex: 0,
+                  ...button(
+                      () => update({ open: toggling(place.members) }),
+                      `Open ${describeGroup(place.members)}`,
+                  ),
+              }
+            : {
+                  class: `place ${kind}`,
+                  "data-node": name,
+                  ...button(() => select({ kind: "node", index: first }), name),
+              };
+    return svg("g", attributes, outline, drawLabel(place));
+}
+
+/** @param {Box & {group: number[]}} bracket */
+function drawBracket(bracket) {
+    const close = button(
+        () => update({ open: toggling(bracket.group) }),
+        `Close ${describeGroup(bracket.group)}`,
+    );
+    return svg(
+        "g",
+        { class: "bracket", tabindex: 0, ...close },
+        svg("rect", { ...corners(bracket), rx: 4 }),
+    );
+}
+
+/** @param {Strand} strand */
+function describeStrand({ ports }) {
+    const port = worstOf(ports);
+    const { name, format, value } = metrics[state.metric];
+    const among = ports.length > 1 ? `, the highest of ${ports.length} ports` : "";
+    return `${portName(port)} → ${portName(peer(port))}\n${name}: ${format(value(port, currentBin()))}${among}`;
+}
+
+/** @param {Strand} strand @param {boolean} roomy @param {number} rem */
+function drawStrand(strand, roomy, rem) {
+    const element = svg("g", {
+        class: "strand",
+        "data-port": portName(strand.ports[0]),
+        click: () => select({ kind: "port", index: worstOf(strand.ports) }),
+        ...withTip(() => describeStrand(strand)),
+    });
+    const d = pathOf(firstHalf(strand.curve));
+    const transform = `${facing(strand.curve, 0.5)} scale(${rem / 14})`;
+    if (strand.cell) fill(element, svg("rect", corners(strand.cell)));
+    else
+        fill(
+            element,
+            svg("path", { d }),
+            roomy && [
+                svg("polygon", { points: "0,0 -10,-5 -10,5", transform }),
+                svg("path", { class: "reach", d }),
+            ],
+        );
+    return element;
+}
+
+/** @param {Scene} scene */
+export function drawScene(scene) {
+    const lines = scene.strands.filter((strand) => !strand.cell).length;
+    const strands = new Map(
+        scene.strands.map((strand) => [strand, drawStrand(strand, lines <= FEW_LINES, scene.rem)]),
+    );
+    const places = new Map(scene.places.map((place) => [place, drawPlace(place)]));
+    const captions = scene.captions.map(({ x, y, text }) =>
+        svg("text", { class: "caption", x, y }, text),
+    );
+    fill(
+        byId("scene"),
+        scene.brackets.map(drawBracket),
+        [...strands.values()],
+        [...places.values()],
+        captions,
+    );
+    return {
+        strands,
+        places,
+        thickest: (scene.rem / 14) * Math.max(1.3, Math.min(5, 55 / Math.sqrt(lines))),
+    };
+}
+
+/** A higher value is darker and thicker, and the idle fade where lines crowd.
+ * @param {ReturnType<typeof drawScene>} drawing */
+export function paint({ strands, thickest }) {
+    const { ramp, value, top } = metrics[state.metric];
+    const bin = currentBin();
+    for (const [{ ports, cell }, element] of strands) {
+        const level = value(worstOf(ports, bin), bin) / top(bin);
+        element.style.color = shade(ramp, level);
+        element.style.strokeWidth = `${thickest * (0.35 + 0.65 * level)}`;
+        element.style.strokeOpacity = `${cell ? 1 : Math.min(1, thickest / 4 + 0.6 * level)}`;
+        element.classList.toggle(
+            "down",
+            ports.every((port) => isDown(port, bin)),
+        );
+    }
+}

@@ -1,0 +1,17 @@
+/* The HTML report: one file that holds the page's sources and its data, and needs nothing else.
+ * page/data.js describes the data. Both functions commit the output. */
+#pragma once
+
+#include <jansson.h>
+
+#include "models/topology/names.h"
+#include "tools/output.h"
+
+typedef struct Recording Recording;
+
+/* `source` is the file or generator that the user named. The results must hold `ports`. */
+bool write_run_report(const char *source, const Recording *recording, json_t *results,
+                      Output *output, GError **error);
+/* `verdicts` is an array, with the results of each set of tables. */
+bool write_route_report(const char *source, const Topology *topology, const Names *names,
+                        json_t *verdicts, Output *output, GError **error);
