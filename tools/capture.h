@@ -1,23 +1,21 @@
 /* Writes what ports send as a pcap file of ERF records, in an order that the sharding cannot
- * change. */
+ * change. The stream is flushed as the run goes, so that it can feed a pipe. */
 #pragma once
 
 #include <stdio.h>
 
-#include "models/node/network.h"
-
-typedef struct {
-    GStrv ports;
-    bool link_packets;
-} CaptureConfig;
-
-extern const ParamGroup capture_params;
+#include "tools/capture_filter.h"
 
 typedef struct Capture Capture;
 
-/* Records both directions of the cables at `ports` (PortRef) or, if there are none, each packet
- * once as its source sends it. The stream stays the caller's, who checks it for errors. */
-Capture *capture_start(Network *network, const Topology *topology, const CaptureConfig *config,
-                       const GArray *ports, FILE *stream);
+/* Called once if the stream is a pipe, SIGPIPE is ignored and the reader has gone. The capture
+ * stops, and leaves no error on the stream. */
+typedef void HangUpHandler(void *context);
+
+/* Records both directions of the chosen cables or, if none is chosen, each packet once as its
+ * source sends it. The stream stays the caller's, who checks it for errors. `on_hang_up` may be
+ * NULL. */
+Capture *capture_start(CaptureFilter filter, FILE *stream, HangUpHandler *on_hang_up,
+                       void *context);
 /* Writes what is still held back, and frees the capture. The network must run no further. */
 void capture_finish(Capture *capture);

@@ -2,6 +2,8 @@
  * the simulation starts, and no output replaces an earlier one until it has ended. */
 #include "tools/cmd_run.h"
 
+#include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "sim/error.h"
@@ -18,7 +20,8 @@
 
 typedef struct {
     const char *scenario_path;
-    char *json_path, *junit_path, *pcap_path, *html_path, *seed_text, *shards_text;
+    char *json_path, *junit_path, *pcap_path, *html_path, *trace_path;
+    char *seed_text, *shards_text;
     GStrv assignments;
     gboolean explain, quiet;
     int64_t seed, shards;
@@ -30,6 +33,7 @@ static void clear_options(Options *options)
     g_free(options->junit_path);
     g_free(options->pcap_path);
     g_free(options->html_path);
+    g_free(options->trace_path);
     g_free(options->seed_text);
     g_free(options->shards_text);
     g_strfreev(options->assignments);
@@ -57,6 +61,8 @@ static bool parse_options(char ***argv, Options *options, GError **error)
          "Write the checks as JUnit XML", "F"},
         {"pcap", 0, 0, G_OPTION_ARG_FILENAME, &options->pcap_path,
          "Write a capture that Wireshark reads", "F"},
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options->trace_path,
+         "Write a timeline that Perfetto opens", "F"},
         {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain,
          "Split each flow's latency into its parts", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &options->html_path,
@@ -92,9 +98,9 @@ static bool open_output(const Options *options, const Scenario *scenario, const 
 
 static bool check_outputs(const Options *options, GError **error)
 {
-    const char *const names[] = {"--json", "--junit", "--pcap", "--html", NULL};
+    const char *const names[] = {"--json", "--junit", "--pcap", "--html", "--trace", NULL};
     const char *const paths[] = {options->json_path, options->junit_path, options->pcap_path,
-                                 options->html_path};
+                                 options->html_path, options->trace_path};
     if (is_standard_output(options->pcap_path) && isatty(STDOUT_FILENO))
         return fail(error, COMMAND ": a capture is not text; send it to a file or a pipe");
     return outputs_differ(names, paths, error) || locate_error(error, COMMAND, 0);
@@ -115,7 +121,20 @@ static bool check_paths(const Scenario *scenario, const Simulation *simulation, 
     return shape;
 }
 
-static bool simulate(const Options *options, Simulation *simulation, Output *pcap,
+/* The reader of the capture has gone, and nothing else was asked of the run. */
+static void give_up(void *bar)
+{
+    progress_bar_erase(bar);
+    exit(EXIT_HELD);
+}
+
+static bool only_captures(const Options *options, const Scenario *scenario)
+{
+    return is_standard_output(options->pcap_path) && !options->json_path && !options->junit_path &&
+           !options->html_path && !options->trace_path && scenario->expectations->len == 0;
+}
+
+static bool simulate(const Options *options, Simulation *simulation, Output *pcap, Output *trace,
                      Recorder *recorder, GError **error)
 {
     ProgressBar bar = {.started_us = g_get_monotonic_time()};
@@ -123,10 +142,14 @@ static bool simulate(const Options *options, Simulation *simulation, Output *pca
         .pcap = pcap ? output_stream(pcap) : NULL,
         .splits_latency = recorder,
         .sampler = recorder ? recorder_sampler(recorder) : NULL,
+        .trace = trace ? output_stream(trace) : NULL,
+        .on_hang_up = only_captures(options, simulation->scenario) ? give_up : NULL,
         .on_progress = !options->quiet && isatty(STDERR_FILENO) ? progress_bar_update : NULL,
         .context = &bar,
     };
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    if (pcap)
+        signal(SIGPIPE, SIG_IGN);
     bool ran = simulation_run(simulation, &observers, warnings, error);
     progress_bar_erase(&bar);
     print_warnings(warnings);
@@ -152,7 +175,7 @@ static ExitStatus report(const Options *options, const Scenario *scenario, json_
 {
     if (!options->quiet && !is_standard_output(options->json_path) &&
         !is_standard_output(options->junit_path) && !is_standard_output(options->pcap_path) &&
-        !is_standard_output(options->html_path)) {
+        !is_standard_output(options->html_path) && !is_standard_output(options->trace_path)) {
         print_summary(screen_of(stdout), results);
         fflush(stdout);
     }
@@ -167,7 +190,9 @@ static ExitStatus run_scenario(const Options *options, const Scenario *scenario,
     g_autoptr(Output) junit = NULL;
     g_autoptr(Output) pcap = NULL;
     g_autoptr(Output) html = NULL;
+    g_autoptr(Output) trace = NULL;
     if (!open_output(options, scenario, options->json_path, &json, error) ||
+        !open_output(options, scenario, options->trace_path, &trace, error) ||
         !open_output(options, scenario, options->junit_path, &junit, error) ||
         !open_output(options, scenario, options->pcap_path, &pcap, error) ||
         !open_output(options, scenario, options->html_path, &html, error))
@@ -176,12 +201,12 @@ static ExitStatus run_scenario(const Options *options, const Scenario *scenario,
     g_autoptr(Simulation) simulation = simulation_new(scenario, options->shards);
     g_autoptr(Recorder) recorder = html ? recorder_new(simulation) : NULL;
     if (!check_paths(scenario, simulation, error) ||
-        !simulate(options, simulation, pcap, recorder, error))
+        !simulate(options, simulation, pcap, trace, recorder, error))
         return EXIT_BAD_INPUT;
     gint64 elapsed_us = g_get_monotonic_time() - started_us;
     json_auto_t *results = judged_results(scenario, simulation, json || html, error);
     if (!results || (pcap && !output_commit(pcap, error)) ||
-        (json && !write_json(results, json, error)) ||
+        (trace && !output_commit(trace, error)) || (json && !write_json(results, json, error)) ||
         (junit && !write_checks(options, scenario, results, junit, error)) ||
         (html && !write_run_report(options->scenario_path, recorder_finish(recorder), results, html,
                                    error)))

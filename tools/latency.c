@@ -197,8 +197,8 @@ static void see_delivery(void *context, const Endpoint *receiver, SimTime posted
         if (journey->whole == now) {
             journey->message.receiver = receiver;
             journey->message.split.total = now - posted;
-            size_t job = receiver->flow->traffic - latency->workload->jobs[0].traffic;
-            split_sum_add(&latency->sums[job], journey->message, journey->waits);
+            split_sum_add(&latency->sums[job_of(latency->workload, receiver)], journey->message,
+                          journey->waits);
         }
         free_journeys(g_queue_pop_head(arriving));
     }

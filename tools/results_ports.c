@@ -75,6 +75,8 @@ static json_t *port_json(const Simulation *simulation, PortRef ref)
         (int)MIN(cold->operational_vls, cold->config.vls), "peer",
         port_name_json(simulation->scenario->names, topology_port(fabric->topology, ref)->peer),
         "counters", counters_json(port, simulation->counted_to));
+    json_object_set_new(json, "link", json_integer(capture_link(fabric->topology, ref)));
+    json_object_set_new(json, "direction", json_integer(capture_direction(fabric->topology, ref)));
     add_physical_layer(json, port, simulation->counted_to);
     return json;
 }

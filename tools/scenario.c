@@ -82,14 +82,6 @@ static bool load_nodes(const Loader *loader, GError **error)
            load_section(loader, "hosts", &host_params, &loader->scenario->hosts, error);
 }
 
-static bool load_capture(const Loader *loader, GError **error)
-{
-    Scenario *scenario = loader->scenario;
-    const DocNode *ports = doc_find(doc_find(loader->root, "capture"), "ports");
-    return load_section(loader, "capture", &capture_params, &scenario->capture, error) &&
-           (!ports || match_ports(loader, ports, scenario->capture_ports, error));
-}
-
 /* Lets ports["node:3"] name its node in any way, by respelling it as the results do. */
 static bool respell_port(const Names *names, GPtrArray *steps, GError **error)
 {
@@ -189,7 +181,6 @@ Scenario *scenario_load(const char *path, const char *const *assignments, GPtrAr
     scenario->traffic = g_array_new(FALSE, TRUE, sizeof(Traffic));
     g_array_set_clear_func(scenario->traffic, (GDestroyNotify)traffic_clear);
     scenario->events = g_array_new(FALSE, FALSE, sizeof(FabricEvent));
-    scenario->capture_ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
     scenario->qos_overrides = g_array_new(FALSE, FALSE, sizeof(QosOverride));
     scenario->manager_seats = g_array_new(FALSE, FALSE, sizeof(ManagerSeat));
     scenario->expectations = g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
@@ -208,10 +199,9 @@ void scenario_free(Scenario *scenario)
     g_array_unref(scenario->manager_seats);
     routes_free(scenario->tables);
     g_free(scenario->tables_path);
-    g_array_unref(scenario->capture_ports);
     g_array_unref(scenario->events);
     g_array_unref(scenario->traffic);
-    params_clear(&capture_params, &scenario->capture);
+    capture_config_clear(&scenario->capture);
     params_clear(&sm_params, &scenario->sm.config);
     params_clear(&host_params, &scenario->hosts);
     params_clear(&switch_params, &scenario->switches);

@@ -6,7 +6,7 @@
 #include "models/mgmt/config.h"
 #include "models/node/config.h"
 #include "models/workload/traffic.h"
-#include "tools/capture.h"
+#include "tools/capture_filter.h"
 #include "tools/expect.h"
 
 typedef struct {
@@ -21,8 +21,7 @@ typedef struct {
     GArray *traffic; /* of Traffic, each named and resolved */
     GArray *events;  /* of FabricEvent */
     CaptureConfig capture;
-    GArray *capture_ports; /* of PortRef; empty if `capture.ports` is not given */
-    SimTime until;         /* SIM_NEVER if not given */
+    SimTime until; /* SIM_NEVER if not given */
     bool explain;
     GPtrArray *expectations;
 

@@ -41,7 +41,7 @@ const Section scenario_sections[] = {
     {"qos", &qos_params, "SL-to-VL maps and VL arbitration, in OpenSM's notation."},
     {"traffic", &traffic_params, "A list of flows and patterns of flows."},
     {"events", &event_params, "A list of things done to the fabric during the run."},
-    {"capture", &capture_params, "What `--pcap` records."},
+    {"capture", &capture_params, "What `--pcap` and `--trace` record."},
     {0},
 };
 

@@ -14,6 +14,7 @@ bool load_links(const Loader *loader, GError **error);   /* with `overrides` and
 bool load_manager(const Loader *loader, GError **error); /* `sm` and `managers` */
 bool load_traffic(const Loader *loader, GError **error);
 bool load_events(const Loader *loader, GError **error);
+bool load_capture(const Loader *loader, GError **error);
 
 /* Warns of the keys of `links`, or of an override, that do nothing on any of its cables. `ports`
  * is NULL for all cables. */

@@ -5,11 +5,10 @@
 
 typedef struct Senders Senders;
 
-Senders *senders_new(void);
-/* The workload must run no further. */
+/* It learns from a tap on each adapter, so it must come before the taps that ask it. The network
+ * must run no further once it is freed. */
+Senders *senders_new(Network *network, Workload *workload);
 void senders_free(Senders *senders);
-/* Call once the job has started. */
-void senders_add(Senders *senders, const Job *job);
 
 /* NULL for a packet that belongs to no flow. */
 const Endpoint *sender_of(const Senders *senders, const Packet *packet);
@@ -17,3 +16,16 @@ const Endpoint *sender_of(const Senders *senders, const Packet *packet);
 /* The time is receiver->qp.shard->now. It only looks. */
 typedef void DeliveryListener(void *context, const Endpoint *receiver, SimTime posted);
 void senders_listen(Senders *senders, DeliveryListener *listener, void *context);
+
+/* The index of an endpoint's entry in the traffic. */
+static inline size_t job_of(const Workload *workload, const Endpoint *endpoint)
+{
+    return endpoint->flow->traffic - workload->jobs[0].traffic;
+}
+
+static inline const Endpoint *other_end(const Endpoint *endpoint)
+{
+    const Connection *all = endpoint->flow->connections;
+    const Connection *own = &all[((const char *)endpoint - (const char *)all) / sizeof *all];
+    return endpoint == &own->near ? &own->far : &own->near;
+}

@@ -2,6 +2,7 @@
 
 #include "models/workload/tally.h"
 #include "sim/error.h"
+#include "tools/trace.h"
 
 /* The search for deadlock runs at doubling intervals, up to a quarter of RC's default timeout. */
 #define FIRST_SEARCH_INTERVAL (100 * SIM_US)
@@ -92,8 +93,6 @@ static bool start_due_jobs(Steps *steps)
     for (Job *job; (job = workload_take_due(simulation->workload, simulation->fabric));) {
         if (!job_start(job, simulation->fabric, steps->warnings, &steps->error))
             return false;
-        if (simulation->senders)
-            senders_add(simulation->senders, job);
     }
     return true;
 }
@@ -245,14 +244,19 @@ bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArra
     ProgressWatch watch = {observers, simulation};
     if (observers->on_progress)
         engine_watch(network->engine, report_progress, &watch);
-    if (splits_latency(simulation, observers))
-        simulation->senders = senders_new();
+    if (splits_latency(simulation, observers) || observers->trace ||
+        (observers->pcap && scenario->capture.jobs))
+        simulation->senders = senders_new(network, simulation->workload);
+    CaptureFilter filter = {&scenario->capture, simulation->fabric, simulation->workload,
+                            simulation->senders};
     Capture *capture = NULL;
     if (observers->pcap)
-        capture = capture_start(network, scenario->topology, &scenario->capture,
-                                scenario->capture_ports, observers->pcap);
+        capture = capture_start(filter, observers->pcap, observers->on_hang_up, observers->context);
+    Trace *trace = observers->trace ? trace_start(scenario, filter, observers->trace) : NULL;
     bool ran = run(simulation, observers, warnings, error);
     if (capture)
         capture_finish(capture);
+    if (trace)
+        trace_finish(trace, warnings);
     return ran;
 }

@@ -3,6 +3,7 @@
 
 #include "models/fabric/stall.h"
 #include "models/workload/workload.h"
+#include "tools/capture.h"
 #include "tools/congestion.h"
 #include "tools/latency.h"
 #include "tools/scenario.h"
@@ -38,8 +39,9 @@ typedef struct {
 
 typedef struct {
     bool splits_latency; /* even if the scenario does not say `explain` */
-    FILE *pcap;          /* may be NULL, as may the next two */
+    FILE *pcap, *trace;  /* may be NULL, as may the rest */
     Sampler *sampler;    /* from time zero */
+    HangUpHandler *on_hang_up;
     /* Called often, and cheaply: it calls simulation_progress only when it has a use for it. */
     void (*on_progress)(void *context, const Simulation *simulation);
     void *context;

@@ -5,19 +5,7 @@
 
 #include "models/wire/packet.h"
 #include "sim/error.h"
-
-enum {
-    ERF_INFINIBAND = 21,
-    ERF_INFINIBAND_LINK = 25,
-    ERF_HAS_EXTENSION = 0x80, /* in the type, and in the first byte of each extension */
-    ERF_EXTENSION_BYTES = 8,
-};
-
-typedef struct {
-    uint64_t time;
-    uint8_t type, flags;
-    uint16_t record_length, losses, wire_length;
-} ErfHeader;
+#include "tools/erf.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pcap_t, pcap_close)
 

@@ -3,14 +3,15 @@
 #include "tests/support/run.h"
 
 typedef struct {
-    char *results, *capture;
-    size_t capture_size;
+    char *results, *capture, *trace;
+    size_t capture_size, trace_size;
 } Outputs;
 
 static void outputs_clear(Outputs *outputs)
 {
     free(outputs->results);
     free(outputs->capture);
+    free(outputs->trace);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
 
@@ -24,10 +25,13 @@ static Outputs outputs_of(const char *text, unsigned shards, bool observed)
 {
     Outputs outputs = {0};
     FILE *pcap = open_memstream(&outputs.capture, &outputs.capture_size);
+    FILE *trace = open_memstream(&outputs.trace, &outputs.trace_size);
     g_auto(Run) run = run_prepare(text, shards);
-    run_to_end(&run, observed ? &(Observers){.pcap = pcap, .on_progress = look_at_progress}
-                              : &(Observers){0});
+    run_to_end(
+        &run, observed ? &(Observers){.pcap = pcap, .trace = trace, .on_progress = look_at_progress}
+                       : &(Observers){0});
     fclose(pcap);
+    fclose(trace);
     outputs.results = json_dumps(run.results, JSON_COMPACT);
     return outputs;
 }
@@ -47,5 +51,7 @@ void assert_same_on_any_shards(const char *text)
             continue;
         ck_assert_uint_eq(other.capture_size, first.capture_size);
         ck_assert(memcmp(other.capture, first.capture, first.capture_size) == 0);
+        ck_assert_msg(g_str_equal(other.trace, first.trace), "traces differ on %u shards",
+                      ways[i].shards);
     }
 }

@@ -1,4 +1,4 @@
-/* Holds a scenario to the same results and capture, byte for byte. */
+/* Holds a scenario to the same results, capture and trace, byte for byte. */
 #pragma once
 
 /* On 1, 2 and 7 shards, with observers and without. */

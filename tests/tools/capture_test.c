@@ -1,4 +1,6 @@
 /* Captures are judged by what tshark reads in them. */
+#include <pcap.h>
+
 #include "tests/support/run.h"
 
 #define CHECK_PCAP SHARED "tools/check_pcap.py"
@@ -115,4 +117,118 @@ TEST(a_tapped_port_shows_both_directions_with_their_addresses_and_times)
     static const char expected[] = "0 6 0x02 fe80::10:1 fe80::10:3 1 0.000000000\n"
                                    "1 6 0x02 fe80::10:3 fe80::10:1 0 0.00000010";
     ck_assert_msg(g_str_has_prefix(packets, expected), "%s", packets);
+}
+
+#define EXAMPLE "scenarios/examples/capture.yaml"
+
+/* One run of tshark counts them all, in a table whose last row holds frames and bytes for each. */
+TEST(each_documented_filter_matches_as_many_packets_as_it_says)
+{
+    g_autofree char *path = scratch_path("example.pcap");
+    g_auto(Process) run = IBFAB("run", EXAMPLE, "--pcap", path);
+    ck_assert_int_eq(run.status, 0);
+    g_autofree char *page = NULL;
+    ck_assert(g_file_get_contents("docs/wireshark.md", &page, NULL, NULL));
+    g_auto(GStrv) rows =
+        g_regex_split_simple("^\\| `([^`]+)` \\|[^|]+\\| (\\d+) \\|$", page, G_REGEX_MULTILINE, 0);
+    unsigned count = g_strv_length(rows) / 3;
+    ck_assert_uint_ge(count, 15);
+    g_autoptr(GString) request = g_string_new("io,stat,0");
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(request, ",%s", rows[3 * i + 1]);
+    g_auto(Process) tshark = RUN("tshark", "-nqr", path, "-z", request->str);
+    ck_assert_msg(tshark.status == 0, "%s", tshark.err);
+    g_auto(GStrv) cells = g_strsplit(strstr(tshark.out, "<>"), "|", -1);
+    for (unsigned i = 0; i < count; i++)
+        ck_assert_msg(g_str_equal(g_strstrip(cells[2 * i + 1]), rows[3 * i + 2]), "%s matches %s",
+                      rows[3 * i + 1], cells[2 * i + 1]);
+}
+
+/* Flow a is 32 packets, 330.28 ns apart, and 2 ACKs; b is 5 datagrams. Each crosses two cables. */
+static const struct {
+    const char *keys;
+    unsigned packets;
+} choices[] = {
+    {"management: false", 32 + 2 + 5},
+    {"start: 0", 32 + 2 + 5},
+    {"vls: 1", 5},
+    {"vls: [0, 1], ports: 'sw0:*'", 2 * (32 + 2 + 5)},
+    {"flows: a", 32 + 2},
+    {"flows: [b], ports: 'h2:1'", 5},
+    {"flows: a, vls: 1", 0},
+    {"start: 1us, duration: 1us", 3},
+    {"duration: 1us, management: false", 4},
+    {"start: 15us, vls: 1, link_packets: true", 5 + 2 * 5},
+};
+
+static char *capture_with(const char *keys)
+{
+    g_autofree char *scenario = g_strdup_printf(
+        "topology: star:hosts=3\ncapture: {%s}\ntraffic:\n"
+        "- {name: a, from: h0, to: h2, size: 64KiB, count: 2}\n"
+        "- {name: b, from: h1, to: h2, transport: ud, count: 5, sl: 1, start: 20us}",
+        keys);
+    return capture(scenario);
+}
+
+TEST_ROWS(the_keys_choose_what_is_recorded, G_N_ELEMENTS(choices))
+{
+    g_autofree char *path = capture_with(choices[_i].keys);
+    char problem[PCAP_ERRBUF_SIZE];
+    pcap_t *file = pcap_open_offline(path, problem);
+    ck_assert_msg(file, "%s", problem);
+    unsigned packets = 0;
+    for (struct pcap_pkthdr header; pcap_next(file, &header);)
+        packets++;
+    pcap_close(file);
+    ck_assert_uint_eq(packets, choices[_i].packets);
+}
+
+/* The first packet of a write has 4,138 bytes, and an ACK 30. */
+TEST(a_snapped_packet_keeps_its_headers_and_its_length)
+{
+    g_autofree char *path = capture_with("flows: a, snap_length: 36");
+    g_autofree char *packets =
+        decode(path, "infiniband.bth.opcode == 6 or infiniband.bth.opcode == 17",
+               "frame.len frame.cap_len infiniband.reth.dmalen");
+    ck_assert_str_eq(packets, "4138 36 65536\n4138 36 65536\n30 30 \n30 30 \n");
+}
+
+static const char *const faults[][2] = {
+    {"capture.vls=[0,16]", "'16' is no VL"},
+    {"capture.vls=0,1", "as in [0, 15]"},
+    {"capture.vls=[]", "the list is empty"},
+    {"capture.flows=wirte", "named 'wirte'; did you mean 'write'?"},
+    {"capture.snap_length=4", "snap_length"},
+    {"capture.duration=0", "duration"},
+};
+
+TEST_ROWS(a_choice_that_makes_no_sense_is_refused, G_N_ELEMENTS(faults))
+{
+    g_auto(Process) run = IBFAB("run", EXAMPLE, "--set", faults[_i][0]);
+    ck_assert_int_eq(run.status, 2);
+    assert_contains(run.err, faults[_i][1]);
+}
+
+static Process run_into_head(const char *arguments)
+{
+    g_autofree char *line = g_strdup_printf(
+        "set -o pipefail; \"$0\" run " EXAMPLE " -q --pcap - %s | head -c 1000 | wc -c", arguments);
+    return RUN("bash", "-c", line, ibfab_path());
+}
+
+/* To its end, this run would take days. */
+TEST(a_run_that_only_captures_ends_when_its_reader_does)
+{
+    g_auto(Process) run = run_into_head("--set expect= --set traffic.write.count=1e11");
+    ck_assert_msg(run.status == 0 && !*run.err, "%d: %s", run.status, run.err);
+    ck_assert_str_eq(run.out, "1000\n");
+}
+
+TEST(a_run_with_more_to_tell_outlives_the_reader_of_its_capture)
+{
+    g_auto(Process) run =
+        run_into_head("--set traffic.write.count=100 --set 'expect=[totals.packets == 0]'");
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.err, "but saw 1605");
 }

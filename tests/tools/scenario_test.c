@@ -62,7 +62,7 @@ TEST(every_section_reaches_its_settings)
     ck_assert_str_eq(traffic[1].name, "flow1");
     ck_assert_int_eq(traffic[1].size, 2000000);
     ck_assert_uint_eq(traffic[1].members->len, 8);
-    assert_port(scenario, g_array_index(scenario->capture_ports, PortRef, 0), "h0:1");
+    assert_port(scenario, g_array_index(scenario->capture.port_refs, PortRef, 0), "h0:1");
     ck_assert_uint_eq(scenario->expectations->len, 2);
 }
 
