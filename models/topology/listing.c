@@ -3,10 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "models/topology/lids.h"
 #include "sim/error.h"
 #include "sim/params.h"
-
-enum { MAX_LMC = 7 };
 
 typedef struct {
     const char *id;
