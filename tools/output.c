@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,7 +14,42 @@ struct Output {
     char *path;   /* as the user gave it */
     char *target; /* with symbolic links followed */
     char *draft;  /* renamed to the target on commit; NULL for a pipe or a device */
+    Output *_Atomic next_drafted;
 };
+
+/* The outputs that have a draft, for a signal to find. */
+static Output *_Atomic drafted;
+
+static void remove_drafts_and_die(int number)
+{
+    for (const Output *output = drafted; output; output = output->next_drafted)
+        unlink(output->draft);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A signal that is ignored, as under nohup, or that has a handler, does not end the program. */
+static void note_draft(Output *output, char *draft)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    output->draft = draft;
+    output->next_drafted = drafted;
+    drafted = output;
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+        struct sigaction action;
+        if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            signal(fatal[i], remove_drafts_and_die);
+    }
+}
+
+static void forget_draft(Output *output)
+{
+    Output *_Atomic *link = &drafted;
+    while (*link != output)
+        link = &(*link)->next_drafted;
+    *link = output->next_drafted;
+    g_clear_pointer(&output->draft, g_free);
+}
 
 static bool fail_to_write(const char *path, GError **error)
 {
@@ -30,7 +66,7 @@ static FILE *open_draft(Output *output, const GStatBuf *earlier)
     int descriptor = g_mkstemp_full(draft, O_WRONLY, earlier ? earlier->st_mode & 0777 : 0666);
     if (descriptor < 0)
         return NULL;
-    output->draft = g_steal_pointer(&draft);
+    note_draft(output, g_steal_pointer(&draft));
     return fdopen(descriptor, "w");
 }
 
@@ -65,7 +101,8 @@ bool output_commit(Output *output, GError **error)
     failed |= fclose(g_steal_pointer(&output->stream)) != 0;
     if (failed || (output->draft && g_rename(output->draft, output->target) != 0))
         return fail_to_write(output->path, error);
-    g_clear_pointer(&output->draft, g_free);
+    if (output->draft)
+        forget_draft(output);
     return true;
 }
 
@@ -75,11 +112,12 @@ void output_free(Output *output)
         return;
     if (output->stream)
         fclose(output->stream);
-    if (output->draft)
+    if (output->draft) {
         g_unlink(output->draft);
+        forget_draft(output);
+    }
     g_free(output->path);
     g_free(output->target);
-    g_free(output->draft);
     g_free(output);
 }
 

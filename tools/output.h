@@ -12,7 +12,7 @@ Output *output_open(const char *path, GError **error);
 /* Write errors need no checking here: output_commit reports the first. */
 FILE *output_stream(Output *output);
 bool output_commit(Output *output, GError **error);
-/* Without a commit, what was written is thrown away. */
+/* Without a commit, what was written is thrown away, as it is if a signal ends the program. */
 void output_free(Output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
 
