@@ -120,6 +120,22 @@ static bool run_to(Steps *steps, SimTime stop)
     }
 }
 
+/* No packet and its answer spend longer on cables than they would to cross every one. */
+static SimTime longest_round_trip(const Fabric *fabric)
+{
+    SimTime sum = 0;
+    for (uint32_t cable = 0; cable < fabric->topology->cable_count; cable++)
+        sum += fabric_port(fabric, fabric->topology->cables[cable].ends[0])->delay;
+    return MIN(2 * sum, LONGEST_SEARCH_INTERVAL);
+}
+
+/* Grows while any flow moves. A message of 0 bytes makes no packet-hop. */
+static uint64_t movement(const Simulation *simulation)
+{
+    return engine_work(simulation->fabric->network->engine) +
+           workload_deliveries(simulation->workload);
+}
+
 /* A flow with a low rate can be silent this long and still be moving. */
 static SimTime longest_pause(const Workload *workload)
 {
@@ -140,17 +156,18 @@ static bool run_traffic(Steps *steps)
     SimTime until = zero + MIN(simulation->scenario->until, LONGEST_RUN);
     SimTime last_start = zero + latest_start(simulation->scenario);
     unsigned barren = 0;
-    SimTime pause = longest_pause(simulation->workload), last_moved = zero;
+    SimTime pause = longest_pause(simulation->workload) + longest_round_trip(simulation->fabric);
+    SimTime last_moved = zero;
     for (SimTime interval = FIRST_SEARCH_INTERVAL;;
          interval = MIN(2 * interval, LONGEST_SEARCH_INTERVAL)) {
-        uint64_t work = engine_work(engine);
+        uint64_t moved = movement(simulation);
         SimTime begin = engine_now(engine);
         if (!simulation->deadlock.cycle || begin <= last_start)
             begin = MIN(engine_next_time(engine), next_step(steps));
         bool more = run_to(steps, begin < until - interval ? begin + interval : until);
         bool deadlocked =
             simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
-        if (work != engine_work(engine))
+        if (moved != movement(simulation))
             last_moved = engine_now(engine);
         barren = begin > last_start && engine_now(engine) - last_moved > pause ? barren + 1 : 0;
         if (!more || barren > (deadlocked ? 0 : MOST_BARREN_INTERVALS))

@@ -82,6 +82,15 @@ void job_latency(const Job *job, Histogram *latency)
         histogram_merge(latency, &job->latencies[i]);
 }
 
+uint64_t workload_deliveries(const Workload *workload)
+{
+    uint64_t count = 0;
+    for (const Job *job = workload->jobs; job < workload->jobs + workload->job_count; job++)
+        for (size_t i = 0; i < job->latency_count; i++)
+            count += job->latencies[i].count;
+    return count;
+}
+
 static double job_progress(const Job *job, SimTime now)
 {
     const Traffic *traffic = job->traffic;

@@ -24,5 +24,8 @@ Tally workload_tally(const Workload *workload, bool drained);
 void flow_latency(const Flow *flow, Histogram *latency);
 void job_latency(const Job *job, Histogram *latency);
 
+/* Messages delivered, without a visit to each queue pair. */
+uint64_t workload_deliveries(const Workload *workload);
+
 /* From 0 to 1, at `now` after time zero. */
 double workload_progress(const Workload *workload, SimTime now);

@@ -39,7 +39,9 @@ TEST_ROWS(congestion_is_not_taken_for_deadlock, 2)
     assert_that(&run, "totals.bytes == 64MiB");
 }
 
-static const char *const bystanders[] = {"start: 5ms, size: 8MiB", "rate: 10Mb/s", "rate: 1Mb/s"};
+static const char *const bystanders[] = {
+    "start: 5ms, size: 8MiB", "rate: 10Mb/s", "rate: 1Mb/s", "size: 0, count: 2000, depth: 1",
+    "size: 0, count: 2000, pattern: ping-pong, per_flow: true"};
 
 TEST_ROWS(traffic_on_another_vl_outlives_a_deadlock, G_N_ELEMENTS(bystanders))
 {
@@ -50,6 +52,20 @@ TEST_ROWS(traffic_on_another_vl_outlives_a_deadlock, G_N_ELEMENTS(bystanders))
                                    bystanders[_i]);
     assert_that(&run, "deadlock.at_ns < 1ms");
     assert_that(&run, "flows.other.status == 'done'");
+}
+
+TEST(a_flow_that_waits_out_a_long_cable_outlives_a_deadlock)
+{
+    g_auto(Run) run =
+        run_scenario("topology: |\n"
+                     "  graph { node [type=switch]; s0 -- s1 -- s2 -- s3 -- s4 -- s0\n"
+                     "    node [type=hca]; h0 -- s0; h1 -- s1; h2 -- s2; h3 -- s3\n"
+                     "    h4 -- s4; h5 -- s0 [length=\"175km\"] }\n"
+                     "traffic:\n"
+                     "- {pattern: shift, hosts: 'h[0-4]', by: 2, size: 10MiB}\n"
+                     "- {name: far, from: h0, to: h5, sl: 1, size: 1MiB}");
+    assert_that(&run, "deadlock.at_ns < 1ms");
+    assert_that(&run, "flows.far.status == 'done'");
 }
 
 static const char *const starved_ports[] = {"h0:1", "sw0:2"};
