@@ -47,13 +47,10 @@ static json_t *cause_json(const Simulation *simulation)
         return no_subnet_json(simulation);
     if (simulation->reason != END_STALLED)
         return json_null();
-    LaneRef lane;
-    if (!find_unserved_lane(simulation->fabric->network, &lane))
-        return json_string(
-            "a flow waits for a packet that was lost, and nothing will send it again");
-    g_autofree char *port = port_name(simulation->scenario->names, lane.port);
-    return json_sprintf("packets wait on VL%u of %s, which no arbitration entry serves", lane.vl,
-                        port);
+    g_autofree char *unserved = describe_unserved_lane(simulation);
+    return json_string(
+        unserved ? unserved
+                 : "a flow waits for a packet that was lost, and nothing will send it again");
 }
 
 static json_t *end_json(const Simulation *simulation)

@@ -211,6 +211,27 @@ static void settle_end(Simulation *simulation, bool cut_short)
     simulation->counted_to = until == SIM_NEVER ? simulation->end : fabric->time_zero + until;
 }
 
+char *describe_unserved_lane(const Simulation *simulation)
+{
+    LaneRef lane;
+    if (!find_unserved_lane(simulation->fabric->network, &lane))
+        return NULL;
+    g_autofree char *port = port_name(simulation->scenario->names, lane.port);
+    return g_strdup_printf("packets wait on VL%u of %s, which no arbitration entry serves", lane.vl,
+                           port);
+}
+
+/* An entry warns of its senders' ports as it starts. This covers the rest of its paths. */
+static void warn_of_unserved_lane(const Simulation *simulation, GPtrArray *warnings)
+{
+    for (unsigned i = 0; i < simulation->workload->job_count; i++)
+        if (simulation->workload->jobs[i].is_unserved)
+            return;
+    char *warning = describe_unserved_lane(simulation);
+    if (warning)
+        g_ptr_array_add(warnings, warning);
+}
+
 static bool splits_latency(const Simulation *simulation, const Observers *observers)
 {
     return simulation->scenario->explain || observers->splits_latency;
@@ -237,6 +258,7 @@ static bool run(Simulation *simulation, const Observers *observers, GPtrArray *w
     Steps steps = {simulation, timeline, warnings, NULL};
     settle_end(simulation, run_traffic(&steps));
     congestion_finish(simulation->congestion);
+    warn_of_unserved_lane(simulation, warnings);
     if (steps.error)
         g_propagate_error(error, steps.error);
     return !steps.error;

@@ -52,3 +52,5 @@ typedef struct {
 bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArray *warnings,
                     GError **error);
 Progress simulation_progress(const Simulation *simulation);
+/* An owned sentence, or NULL if no packet waits on a VL that is never served. */
+char *describe_unserved_lane(const Simulation *simulation);

@@ -124,7 +124,6 @@ bool job_start(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
 {
     const Traffic *traffic = job->traffic;
     SimTime start = MAX(fabric->time_zero + traffic->start, engine_now(fabric->network->engine));
-    bool warned = false;
     make_histograms(job, fabric);
     for (Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
         if (!set_message(flow, connect_flow(job, flow, fabric), error))
@@ -133,12 +132,12 @@ bool job_start(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
             continue;
         flow_schedule(flow, fabric, start);
         const QueuePair *qp = &flow->connections[0].near.qp;
-        if (!warned && !(arbiter_served(&qp->port->arbiter) >> qp_vl(qp) & 1)) {
+        if (!job->is_unserved && !(arbiter_served(&qp->port->arbiter) >> qp_vl(qp) & 1)) {
             g_ptr_array_add(
                 warnings, g_strdup_printf("%s: '%s' uses SL%u, on VL%u, which no arbitration "
                                           "entry serves",
                                           traffic->origin, traffic->name, qp->path.sl, qp_vl(qp)));
-            warned = true;
+            job->is_unserved = true;
         }
     }
     return true;

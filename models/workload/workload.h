@@ -9,6 +9,7 @@ typedef struct {
     QpSettings qp_settings;
     bool fixes_sl, fixes_path; /* the entry gives them */
     unsigned next_path;        /* or else its connections take the paths in turn */
+    bool is_unserved;          /* a sender's own port never serves its VL, which drew a warning */
     Flow *flows;
     uint32_t flow_count;
     Histogram *latencies; /* one for each shard; with `per_flow`, one for each endpoint */

@@ -85,3 +85,19 @@ TEST_ROWS(a_vl_that_no_entry_serves_ends_the_run_and_is_named, G_N_ELEMENTS(star
     assert_that(&run, "end.cause == 'packets wait on VL3 of %s, which no arbitration entry serves'",
                 starved_ports[_i]);
 }
+
+/* The sender, the switch, and the receiver, whose ACKs starve. */
+static const char *const ports_on_the_way[] = {"h0:1", "sw0:2", "h1:1"};
+
+TEST_ROWS(an_unserved_vl_draws_one_warning_wherever_it_is, G_N_ELEMENTS(ports_on_the_way))
+{
+    g_auto(Run) run = run_scenario("topology: star:hosts=2\nuntil: 50us\n"
+                                   "overrides: {ports: '%s', vlarb_low: '0:64'}\n"
+                                   "traffic:\n"
+                                   "- {from: h0, to: h1, count: 1000}\n"
+                                   "- {from: h0, to: h1, sl: 3}",
+                                   ports_on_the_way[_i]);
+    assert_that(&run, "end.reason == 'until'");
+    ck_assert_uint_eq(run.warnings->len, 1);
+    assert_contains((char *)run.warnings->pdata[0], "VL3");
+}
