@@ -25,6 +25,16 @@ static bool check_name(const Traffic *traffic, Place place, GHashTable *earlier,
     return g_hash_table_insert(earlier, traffic->name, traffic->origin);
 }
 
+static void warn_of_futile_keys(const Loader *loader, const DocNode *entry, const Traffic *traffic)
+{
+    if (traffic->start > loader->scenario->until)
+        warn_in(loader, key_place(loader->root, entry, "start"),
+                "'%s' starts after 'until', so it never sends", traffic->name);
+    if (traffic->rate > 0 && traffic->size == 0)
+        warn_in(loader, key_place(loader->root, entry, "rate"),
+                "'rate' counts payload, so it does not slow messages of 0 bytes");
+}
+
 static bool load_entry(const Loader *loader, const DocNode *entry, Traffic *traffic,
                        GHashTable *earlier, GError **error)
 {
@@ -38,6 +48,7 @@ static bool load_entry(const Loader *loader, const DocNode *entry, Traffic *traf
         !check_name(traffic, key_place(loader->root, entry, "name"), earlier, error))
         return false;
     traffic->given = binding.given;
+    warn_of_futile_keys(loader, entry, traffic);
     unsigned lmc = loader->scenario->sm.routing.lmc;
     if (traffic->path >> lmc)
         return fail_in(error, key_place(loader->root, entry, "path"),

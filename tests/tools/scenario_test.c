@@ -156,6 +156,8 @@ static const struct {
     {PAIR "links: {speed: HDR}\noverrides: {ports: h0, speed: QDR}",
      "s.yaml:2: links.speed reaches no link"},
     {PAIR "overrides: {ports: h0}", "s.yaml:2: this override changes nothing"},
+    {PAIR "traffic: {pattern: shift, start: 2ms}\nuntil: 1ms", "s.yaml:2: 'flow0' starts after"},
+    {PAIR "traffic: {pattern: shift, size: 0, rate: 1Gb/s}", "s.yaml:2: 'rate' counts payload"},
 };
 
 TEST_ROWS(a_setting_without_effect_draws_a_warning, G_N_ELEMENTS(doubts))
