@@ -118,7 +118,7 @@ static json_t *judged_results(const Scenario *scenario, const Simulation *simula
 static bool check_paths(const Scenario *scenario, const Simulation *simulation, GError **error)
 {
     json_auto_t *shape = judged_results(scenario, simulation, false, error);
-    return shape;
+    return shape && check_deadlock_paths(scenario, shape, error);
 }
 
 /* The reader of the capture has gone, and nothing else was asked of the run. */

@@ -25,6 +25,13 @@ bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **er
     return true;
 }
 
+bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **error)
+{
+    json_object_set_new(shape, "deadlock",
+                        json_pack("{sf s[{ss si}]}", "at_ns", 0.0, "cycle", "port", "", "vl", 0));
+    return add_expectation_rows(scenario, shape, error);
+}
+
 static char *value_text(const json_t *value)
 {
     enum { LONGEST_SHOWN = 60, DIGITS_SHOWN = 9 };

@@ -17,6 +17,8 @@ static const struct {
      "s.yaml:3: expected flows.a.packets < 16, but saw 16"},
     {ONE_FLOW "expect: deadlock.cycle.length == 5", 1, "NO", "but saw null"},
     {ONE_FLOW "expect: flows.a.gpbs > 1", 2, "", "s.yaml:3: flows.a.gpbs: no 'gpbs' in a; did you"},
+    {ONE_FLOW "expect: deadlock.cylce.length == 5", 2, "", "did you mean 'cycle'?"},
+    {ONE_FLOW "expect: deadlock.cycle[0].lane == 0", 2, "", "no 'lane'"},
     {ONE_FLOW "until: 1us", 0, "unfinished", ""},
     {ONE_FLOW "until: 1", 2, "", "s.yaml:3: until: '1' needs a unit"},
     {STARVED, 1, "VL0", "s.yaml:2: 'a' "},
