@@ -54,6 +54,8 @@ void print_latency_splits(Screen screen, json_t *flows)
 
 static char *describe_cause(const json_t *cause)
 {
+    if (number_at(cause, "gbps") == 0)
+        return g_strdup("crosses it, but delivered no payload");
     double percent = 100 * number_at(cause, "share");
     return g_strdup_printf("sent %s%.0f%% of its load", percent < 1 ? "under " : "",
                            MAX(percent, 1));

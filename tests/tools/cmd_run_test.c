@@ -21,6 +21,9 @@ static const struct {
     {ONE_FLOW "expect: deadlock.cycle[0].lane == 0", 2, "", "no 'lane'"},
     {ONE_FLOW "until: 1us", 0, "unfinished", ""},
     {ONE_FLOW "until: 1", 2, "", "s.yaml:3: until: '1' needs a unit"},
+    {"topology: star:hosts=3\nlinks: {vls: 1}\n"
+     "traffic: {pattern: incast, to: h2, size: 0, depth: 65536, duration: 200us}",
+     0, "crosses it, but delivered no payload", ""},
     {STARVED, 1, "VL0", "s.yaml:2: 'a' "},
     {STARVED "expect: flows.a.status != 'done'", 0, "VL0", "warning: "},
 };
