@@ -14,6 +14,16 @@ static void append_quoted(GString *text, const char *value)
     g_string_append_c(text, '"');
 }
 
+/* Control characters are written as spaces, which could make two names one. */
+static char *dot_name(const Topology *topology, const Names *names, uint32_t index)
+{
+    const TopoNode *node = &topology->nodes[index];
+    g_autofree char *description = description_on_one_line(node);
+    return g_str_equal(description, node->description)
+               ? g_strdup(node_name(names, index))
+               : g_strdup_printf("0x%016" PRIx64, node->guid);
+}
+
 static void write_node(GString *text, const TopoNode *node, const char *name)
 {
     static const char *const types[] = {
@@ -25,7 +35,8 @@ static void write_node(GString *text, const TopoNode *node, const char *name)
     /* cgraph forgets a name that starts with a percent sign. An empty value would mean none. */
     if (!g_str_equal(name, node->description) || *name == '%') {
         g_string_append(text, ", description=");
-        append_quoted(text, *node->description ? node->description : " ");
+        g_autofree char *description = description_on_one_line(node);
+        append_quoted(text, *description ? description : " ");
     }
     if (node->system_guid != node->guid)
         g_string_append_printf(text, ", sysimgguid=\"0x%" PRIx64 "\"", node->system_guid);
@@ -64,14 +75,17 @@ void write_dot(const Topology *topology, GString *text, GPtrArray *warnings G_GN
 {
     g_autoptr(Names) names = names_new(topology);
     g_string_append(text, "graph fabric {\n");
-    for (uint32_t i = 0; i < topology->node_count; i++)
-        write_node(text, &topology->nodes[i], node_name(names, i));
+    for (uint32_t i = 0; i < topology->node_count; i++) {
+        g_autofree char *name = dot_name(topology, names, i);
+        write_node(text, &topology->nodes[i], name);
+    }
     g_string_append_c(text, '\n');
     for (uint32_t i = 0; i < topology->cable_count; i++) {
         const TopoCable *cable = &topology->cables[i];
         for (int end = 0; end < 2; end++) {
             g_string_append(text, end ? " -- " : "    ");
-            append_quoted(text, node_name(names, cable->ends[end].node));
+            g_autofree char *name = dot_name(topology, names, cable->ends[end].node);
+            append_quoted(text, name);
             g_string_append_printf(text, ":%u", cable->ends[end].port);
         }
         g_autoptr(GString) attributes = cable_attributes(topology, cable);

@@ -70,6 +70,17 @@ TEST(dot_keeps_lengths_and_a_dump_warns_that_it_cannot)
     ck_assert_int_eq(again->cables[0].kind, CABLE_LR);
 }
 
+TEST_ROWS(control_characters_neither_reach_the_terminal_nor_merge_nodes, 2)
+{
+    g_autoptr(Topology) topology =
+        load_spec("graph { node [type=hca]; \"a\033b\" -- \"a\ab\" }", NULL);
+    ck_assert(topology_assign_lids(topology, NULL));
+    g_autofree char *text = written(_i ? write_dot : write_ibnetdiscover, topology, 0);
+    ck_assert_ptr_null(strpbrk(text, "\033\a"));
+    g_autoptr(Topology) again = load_saved(text, NULL);
+    ck_assert_uint_eq(again->node_count, 2);
+}
+
 TEST(slurm_gets_hosts_or_switches_on_each_line_but_never_both)
 {
     g_autoptr(Topology) topology = load_spec(
