@@ -62,7 +62,7 @@ static void add_stream(Period *period, const Endpoint *sender, const Endpoint *r
 
 static void add_flow(Period *period, const Flow *flow)
 {
-    for (uint32_t i = 0; i < flow->connection_count && !flow->fault; i++) {
+    for (uint32_t i = 0; i < flow->connection_count; i++) {
         const Connection *connection = &flow->connections[i];
         add_stream(period, &connection->near, &connection->far);
         if (flow->traffic->pattern == PATTERN_PING_PONG)
@@ -131,12 +131,15 @@ static Step cross(Period *period, Hop hop, const Port *feeder, const Activity *a
 
 static void lay_path(Period *period, Stream *stream, SimTime since, SimTime now)
 {
+    const Flow *flow = stream->sender->flow; /* NULL unless it has connected */
+    if (!flow || flow->fault)
+        return;
     const Responder *responder = &stream->receiver->qp.responder;
     SimTime to = stream->sender->qp.requester.oldest ? now : responder->last_delivery;
     if (to < since)
         return;
-    Activity activity = {stream->sender, stream->receiver, MAX(since, stream->sender->flow->start),
-                         to, responder->bytes - stream->bytes};
+    Activity activity = {stream->sender, stream->receiver, MAX(since, flow->start), to,
+                         responder->bytes - stream->bytes};
     stream->bytes = responder->bytes;
     Hop hops[MOST_HOPS];
     Step steps[MOST_HOPS];

@@ -142,3 +142,18 @@ TEST(the_summary_tells_it_in_words)
                              "at spine0:2");
     ck_assert(!strstr(run.out, "sheltered (h2 to h5)"));
 }
+
+/* Bring-up takes no time in these, so the first period starts at 0. */
+static const char *const unconnected[] = {
+    "links: {plugged: false}",
+    "overrides: {ports: h0, dead_lane: 0}",
+    "sm: {transport: instant}\noverrides: {ports: h1, plugged: false}",
+    "sm: {transport: instant}\nqos: {sl2vl: [15]}",
+};
+
+TEST_ROWS(a_flow_that_never_connected_congests_nothing, G_N_ELEMENTS(unconnected))
+{
+    g_auto(Run) run = run_scenario(TWO_LEAVES "traffic: {from: h0, to: h1}\n%s", unconnected[_i]);
+    assert_that(&run, "flows.flow0.status == 'failed'");
+    assert_that(&run, "congestion.length == 0");
+}
