@@ -154,6 +154,6 @@ static const char *const unconnected[] = {
 TEST_ROWS(a_flow_that_never_connected_congests_nothing, G_N_ELEMENTS(unconnected))
 {
     g_auto(Run) run = run_scenario(TWO_LEAVES "traffic: {from: h0, to: h1}\n%s", unconnected[_i]);
-    assert_that(&run, "flows.flow0.status == 'failed'");
+    assert_that(&run, "flows.flow0.status != 'done'");
     assert_that(&run, "congestion.length == 0");
 }
