@@ -1,6 +1,6 @@
 /* When to take a reading. One costs time for each hop of each active flow, so readings are spaced
  * by the work that the run has done since the last. They come sooner after an entry of the traffic
- * has started, and just before the next does, so that a period rarely mixes two situations. */
+ * has started, and as one starts or ends, so that a period rarely mixes two situations. */
 #include "tools/congestion.h"
 
 #include "tools/congestion_period.h"
@@ -9,10 +9,15 @@
 #define LEAST_STEP SIM_US
 
 /* Packets that each active flow sends, on average, between two readings */
-enum { FIRST_SPACING = 8, WIDEST_SPACING = 64, SPACING_BEFORE_A_START = 2 };
+enum { FIRST_SPACING = 8, WIDEST_SPACING = 128, SPACING_AT_A_CHANGE = 2 };
+
+/* The end of an entry is noticed within this share of a period. */
+enum { STOPS_IN_A_PERIOD = 16 };
 
 struct Congestion {
     Engine *engine;
+    const Workload *workload;
+    uint32_t *ended_flows; /* of each job, counted up to the first that has not ended */
     Period *period;
     CongestionTally *tally;
     GArray *starts; /* of SimTime, in order */
@@ -32,7 +37,7 @@ static void plan_stop(Congestion *congestion, SimTime now)
 {
     for (; next_start(congestion) <= now; congestion->next_start++)
         congestion->spacing = FIRST_SPACING;
-    SimTime step = MAX(LEAST_STEP, (now - congestion->read_at) / 4);
+    SimTime step = MAX(LEAST_STEP, (now - congestion->read_at) / STOPS_IN_A_PERIOD);
     congestion->next_stop = now + MIN(step, next_start(congestion) - now);
 }
 
@@ -42,6 +47,8 @@ Congestion *congestion_new(const Network *network, const Workload *workload)
     Congestion *congestion = g_new(Congestion, 1);
     *congestion = (Congestion){
         .engine = network->engine,
+        .workload = workload,
+        .ended_flows = g_new0(uint32_t, workload->job_count),
         .period = period_new(network, workload),
         .tally = congestion_tally_new(),
         .starts = g_array_new(FALSE, FALSE, sizeof(SimTime)),
@@ -63,6 +70,7 @@ void congestion_free(Congestion *congestion)
     period_free(congestion->period);
     congestion_tally_free(congestion->tally);
     g_array_unref(congestion->starts);
+    g_free(congestion->ended_flows);
     g_free(congestion);
 }
 
@@ -76,11 +84,30 @@ static void take_reading(Congestion *congestion)
     congestion->spacing = MIN(2 * congestion->spacing, WIDEST_SPACING);
 }
 
+static bool has_ended(const Flow *flow)
+{
+    return flow->fault || (flow->closed && flow->completed == flow->posted);
+}
+
+/* Since it was last asked. */
+static bool a_job_has_ended(Congestion *congestion)
+{
+    bool any = false;
+    for (unsigned i = 0; i < congestion->workload->job_count; i++) {
+        const Job *job = &congestion->workload->jobs[i];
+        uint32_t *ended = &congestion->ended_flows[i];
+        while (*ended < job->flow_count && has_ended(&job->flows[*ended]))
+            any |= ++*ended == job->flow_count;
+    }
+    return any;
+}
+
 static void stop(Congestion *congestion, SimTime now)
 {
     uint64_t work = engine_work(congestion->engine) - congestion->work_at_reading;
-    unsigned spacing = next_start(congestion) <= now ? SPACING_BEFORE_A_START : congestion->spacing;
-    if (work > spacing * congestion->reading_cost)
+    if (work > SPACING_AT_A_CHANGE * congestion->reading_cost &&
+        (a_job_has_ended(congestion) || next_start(congestion) <= now ||
+         work > congestion->spacing * congestion->reading_cost))
         take_reading(congestion);
     plan_stop(congestion, now);
 }

@@ -6,6 +6,7 @@
  *               per_flow (on request): [{from, to, status, messages, bytes, finish_ns, gbps, ...}]
  *   totals:     bytes, retransmits
  *   errors:     [{port, counter, count}] for each error counter that is not 0
+ *   time_zero_ns: from power-on, the clock of captures and traces
  *   congestion, flows.NAME.latency_split: see docs/explanations.md
  *   degraded:   see results_cables.h */
 #pragma once

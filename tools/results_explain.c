@@ -3,6 +3,7 @@
 #include "tools/port_index.h"
 #include "tools/results_flows.h"
 #include "tools/results_ports.h"
+#include "tools/verdict.h"
 
 enum { MOST_PARTIES_LISTED = 100 };
 
@@ -62,13 +63,18 @@ static json_t *root_json(const Simulation *simulation, const Root *root)
         parties_json(simulation, root, root->victims));
 }
 
-json_t *congestion_json(const Simulation *simulation)
+json_t *congestion_json(const Simulation *simulation, bool in_full)
 {
+    in_full |= scenario_expects(simulation->scenario, (const char *[]){"congestion", NULL});
     json_t *list = json_array();
     const GPtrArray *roots =
         simulation->congestion ? congestion_roots(simulation->congestion) : NULL;
-    for (unsigned i = 0; roots && i < roots->len; i++)
-        json_array_append_new(list, root_json(simulation, roots->pdata[i]));
+    for (unsigned i = 0; roots && i < roots->len; i++) {
+        const Root *root = roots->pdata[i];
+        json_array_append_new(list, in_full || i < ROOTS_IN_SUMMARY
+                                        ? root_json(simulation, root)
+                                        : port_json(simulation, root->port));
+    }
     return list;
 }
 

@@ -5,5 +5,8 @@
 
 #include "tools/simulation.h"
 
-json_t *congestion_json(const Simulation *simulation);
+enum { ROOTS_IN_SUMMARY = 3 };
+
+/* Unless `in_full` or an expectation reads them, the roots that no summary shows are only named. */
+json_t *congestion_json(const Simulation *simulation, bool in_full);
 json_t *latency_split_json(const Simulation *simulation, unsigned job);

@@ -2,8 +2,9 @@
 
 #include "sim/units.h"
 #include "tools/latency_split.h"
+#include "tools/results_explain.h"
 
-enum { MOST_SPLITS = 20, MOST_ROOTS = 3, MOST_PARTIES = 3 };
+enum { MOST_SPLITS = 20, MOST_PARTIES = 3 };
 
 /* A root is left to the JSON if it lasted this much less long than the worst. */
 enum { FLEETING = 20 };
@@ -106,7 +107,7 @@ void print_congestion(Screen screen, const json_t *roots)
 {
     double least_ns = number_at(json_array_get(roots, 0), "duration_ns") / FLEETING;
     size_t count = json_array_size(roots), shown = 0;
-    for (size_t i = 0; i < MIN(count, MOST_ROOTS); i++) {
+    for (size_t i = 0; i < MIN(count, ROOTS_IN_SUMMARY); i++) {
         if (number_at(json_array_get(roots, i), "duration_ns") >= least_ns) {
             print_root(screen, json_array_get(roots, i));
             shown++;

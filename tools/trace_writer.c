@@ -65,7 +65,7 @@ static void name_track(TraceWriter *writer, Track track, const char *kind, uint3
 
 void trace_name_group(TraceWriter *writer, uint32_t group, const char *text)
 {
-    name_track(writer, (Track){group, 0}, "process", group, text);
+    name_track(writer, (Track){group, group}, "process", group, text);
 }
 
 void trace_name_row(TraceWriter *writer, Track track, const char *text)
@@ -89,7 +89,7 @@ void trace_span(TraceWriter *writer, uint32_t group, const char *name, SimTime f
     if (!take_room(writer, to))
         return;
     for (int end = 0; end < 2; end++) {
-        begin_at(writer, end ? 'e' : 'b', (Track){group, 0}, name, end ? to : from);
+        begin_at(writer, end ? 'e' : 'b', (Track){group, group}, name, end ? to : from);
         fprintf(writer->stream,
                 ",\"cat\":\"span\",\"id2\":{\"local\":\"0x%" PRIx64 "\"},\"args\":{%s}}",
                 writer->room, end ? "" : arguments);
@@ -109,6 +109,6 @@ void trace_counter(TraceWriter *writer, uint32_t group, const char *name, SimTim
 {
     if (!take_room(writer, time))
         return;
-    begin_at(writer, 'C', (Track){group, 0}, name, time);
+    begin_at(writer, 'C', (Track){group, group}, name, time);
     fprintf(writer->stream, ",\"args\":{\"%s\":%u}}", unit, value);
 }

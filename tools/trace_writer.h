@@ -1,4 +1,4 @@
-/* Writes a timeline in the JSON Trace Event Format, which Perfetto and chrome://tracing open. It
+/* Writes a timeline in the JSON Trace Event Format, which Perfetto opens. It
  * knows nothing of InfiniBand. Names and arguments are JSON text already. */
 #pragma once
 

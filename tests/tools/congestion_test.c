@@ -72,7 +72,7 @@ TEST(a_short_burst_shows_in_a_long_run)
                    "- {name: v, from: h1, to: h5, rate: 50Gb/s, duration: 5ms}\n"
                    "- {pattern: incast, hosts: [h0, h6, h7], to: h4, size: 1MiB, start: 2ms}");
     assert_that(&run, "congestion[0].port == 'leaf1:1'");
-    assert_that(&run, "congestion[0].duration_ns ~= 3 * 256 * 330.24 / 0.9 within 25%%");
+    assert_that(&run, "congestion[0].duration_ns ~= 3 * 256 * 330.24 / 0.9 within 10%%");
     assert_that(&run, "congestion[0].victims[0].flow == 'v'");
 }
 
