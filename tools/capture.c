@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "models/link/damage.h"
+#include "models/mgmt/groups.h"
 #include "tools/erf.h"
 #include "tools/port_index.h"
 #include "tools/sorter.h"
@@ -81,7 +82,10 @@ static GlobalRoute global_route(Capture *capture, const Packet *packet)
                         topology_port(capture->topology, ref)->guid;
             }
     }
-    return (GlobalRoute){capture->guid_by_lid[packet->slid], capture->guid_by_lid[packet->dlid]};
+    GlobalRoute route = {.source_guid = capture->guid_by_lid[packet->slid],
+                         .destination_guid = capture->guid_by_lid[packet->dlid]};
+    groups_complete_route(capture->filter.fabric->policy->groups, packet, &route);
+    return route;
 }
 
 static size_t render(Capture *capture, const Sighting *sighting, uint8_t *bytes)

@@ -90,8 +90,10 @@ static bool parse_options(char ***argv, Options *options, GError **error)
 static bool open_output(const Options *options, const Scenario *scenario, const char *path,
                         Output **output, GError **error)
 {
-    if (same_file(path, options->scenario_path) || same_file(path, scenario->topology_path) ||
-        same_file(path, scenario->tables_path))
+    bool is_input = same_file(path, options->scenario_path);
+    for (unsigned i = 0; i < scenario->input_paths->len; i++)
+        is_input |= same_file(path, scenario->input_paths->pdata[i]);
+    if (is_input)
         return fail(error, COMMAND ": '%s' is an input, and would be overwritten", path);
     return !path || (*output = output_open(path, error));
 }

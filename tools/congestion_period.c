@@ -62,7 +62,7 @@ static void add_stream(Period *period, const Endpoint *sender, const Endpoint *r
 
 static void add_flow(Period *period, const Flow *flow)
 {
-    for (uint32_t i = 0; i < flow->connection_count; i++) {
+    for (uint32_t i = 0; i < flow->connection_count && !flow->listeners; i++) {
         const Connection *connection = &flow->connections[i];
         add_stream(period, &connection->near, &connection->far);
         if (flow->traffic->pattern == PATTERN_PING_PONG)

@@ -174,7 +174,7 @@ static void see_packet(Tap *tap, const Shard *shard, const Port *port, SimTime s
     bool matters = at_source ? packet->opcode != RC_ACKNOWLEDGE
                              : opcodes[packet->opcode].traits & ENDS_MESSAGE;
     const Endpoint *sender = matters ? sender_of(latency->senders, packet) : NULL;
-    if (!sender)
+    if (!sender || sender->flow->listeners) /* a journey is that of one packet, not of copies */
         return;
     const Stopwatch *starved = &clocks->starved[packet->vl];
     Journey key = {.message.sender = sender, .psn = packet->psn, .node = port->node};

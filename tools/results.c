@@ -5,6 +5,7 @@
 #include "tools/results_cables.h"
 #include "tools/results_explain.h"
 #include "tools/results_flows.h"
+#include "tools/results_groups.h"
 #include "tools/results_ports.h"
 #include "tools/results_sm.h"
 
@@ -63,12 +64,13 @@ static json_t *end_json(const Simulation *simulation)
 
 json_t *results_json(const Simulation *simulation, bool with_ports)
 {
-    return json_pack(
-        "{si so so so so* so so so so so so so}", "version", RESULTS_VERSION, "fabric",
-        fabric_json(simulation->scenario->topology), "sm", sm_json(simulation), "flows",
-        flows_json(simulation), "ports", with_ports ? ports_json(simulation) : NULL, "errors",
-        port_errors_json(simulation), "degraded", degraded_json(simulation), "congestion",
-        congestion_json(simulation, with_ports), "totals", totals_json(simulation), "deadlock",
-        deadlock_json(simulation), "end", end_json(simulation), "time_zero_ns",
-        nanoseconds_json(simulation->fabric->time_zero));
+    return json_pack("{si so so so so so* so so so so so so so}", "version", RESULTS_VERSION,
+                     "fabric", fabric_json(simulation->scenario->topology), "sm",
+                     sm_json(simulation), "groups", groups_json(simulation), "flows",
+                     flows_json(simulation), "ports", with_ports ? ports_json(simulation) : NULL,
+                     "errors", port_errors_json(simulation), "degraded", degraded_json(simulation),
+                     "congestion", congestion_json(simulation, with_ports), "totals",
+                     totals_json(simulation), "deadlock", deadlock_json(simulation), "end",
+                     end_json(simulation), "time_zero_ns",
+                     nanoseconds_json(simulation->fabric->time_zero));
 }

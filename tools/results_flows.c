@@ -39,9 +39,20 @@ static json_t *failure_json(const Simulation *simulation, const Tally *tally)
     case FLOW_NO_ANSWER:
         return json_sprintf("the subnet administrator did not answer %s's request for a path to %s",
                             from, to);
+    case FLOW_NO_MEMBER:
+        return json_sprintf("%s is no member of the partition '%s'", from,
+                            flow->traffic->partition);
+    case FLOW_NOT_JOINED: {
+        const Audience *audience = flow->traffic->audience;
+        g_autofree char *fault = subscription_fault(
+            audience_subscription(audience, simulation->fabric, flow->from, JOIN_SEND_ONLY));
+        return json_sprintf("%s could not join the group '%s'%s%s", from, audience->name,
+                            fault ? ": " : " in time", fault ? fault : "");
+    }
     case FLOW_SL_DROPPED:
         return json_sprintf("SL%d is mapped to VL15 between %s and %s, which drops it",
-                            (int)flow->traffic->sl, from, to);
+                            flow->connections[0].near.qp.path.sl, from,
+                            flow->listeners ? "its group" : to);
     default:
         return json_string(wc_status_name(tally->completion_error));
     }
@@ -92,6 +103,22 @@ static json_t *per_flow_json(const Simulation *simulation, const Job *job)
     return list;
 }
 
+static json_t *members_json(const Simulation *simulation, const Flow *flow)
+{
+    json_t *members = json_object();
+    for (uint32_t i = 0; i < flow->listener_count; i++) {
+        const Responder *responder = &flow->listeners[i].endpoint.qp.responder;
+        Tally tally = {.bytes = responder->bytes, .last_delivery = responder->last_delivery};
+        json_auto_t *name = host_json(simulation, flow->listeners[i].port);
+        json_object_set_new(members, json_string_value(name),
+                            json_pack("{sI sI so so}", "messages", (json_int_t)responder->messages,
+                                      "bytes", (json_int_t)tally.bytes, "finish_ns",
+                                      nanoseconds_json(finish_of(simulation, &tally)), "gbps",
+                                      rate_json(gbps_of(simulation, flow->traffic, &tally))));
+    }
+    return members;
+}
+
 static json_t *spread_json(const Simulation *simulation, const Job *job)
 {
     double min = INFINITY, max = 0, sum = 0;
@@ -114,7 +141,9 @@ static json_t *job_json(const Simulation *simulation, const Job *job)
     job_latency(job, &latency);
     add_figures(json, simulation, job->traffic, &tally, &latency);
     json_object_set_new(json, "flows", json_integer(job->flow_count));
-    if (job->traffic->pattern != PATTERN_SINGLE)
+    if (job->traffic->audience)
+        json_object_set_new(json, "members", members_json(simulation, job->flows));
+    else if (job->traffic->pattern != PATTERN_SINGLE)
         json_object_set_new(json, "flow_gbps", spread_json(simulation, job));
     if (simulation->scenario->explain)
         json_object_set_new(json, "latency_split",

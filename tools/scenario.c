@@ -15,15 +15,40 @@ void warn_in(const Loader *loader, Place place, const char *format, ...)
     g_ptr_array_add(loader->warnings, g_strdup_printf("%s: %s", where, cause));
 }
 
-bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error)
+typedef bool NameMatcher(const Names *names, const char *pattern, GArray *ports, GError **error);
+
+static bool match_each(const Loader *loader, NameMatcher *match, const DocNode *patterns,
+                       GArray *ports, GError **error)
 {
     if (patterns->kind == DOC_TEXT)
-        return names_match_ports(loader->scenario->names, patterns->text, ports, error) ||
+        return match(loader->scenario->names, patterns->text, ports, error) ||
                locate_in(error, patterns->place);
     for (unsigned i = 0; i < patterns->count; i++)
-        if (!match_ports(loader, patterns->children[i], ports, error))
+        if (!match_each(loader, match, patterns->children[i], ports, error))
             return false;
-    return patterns->count || fail_in(error, patterns->place, "the list of ports is empty");
+    return true;
+}
+
+bool match_ports(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error)
+{
+    if (patterns->kind != DOC_TEXT && patterns->count == 0)
+        return fail_in(error, patterns->place, "the list of ports is empty");
+    return match_each(loader, names_match_ports, patterns, ports, error);
+}
+
+bool match_hosts(const Loader *loader, const DocNode *patterns, GArray *ports, GError **error)
+{
+    return match_each(loader, names_match_hosts, patterns, ports, error);
+}
+
+const char *input_path(const Loader *loader, const DocNode *name)
+{
+    g_autofree char *directory = g_path_get_dirname(name->place.line ? name->place.source : "");
+    char *path = g_path_is_absolute(name->text) || g_str_equal(directory, ".")
+                     ? g_strdup(name->text)
+                     : g_build_filename(directory, name->text, NULL);
+    g_ptr_array_add(loader->scenario->input_paths, path);
+    return path;
 }
 
 bool load_section(const Loader *loader, const char *name, const ParamGroup *group, void *settings,
@@ -67,9 +92,7 @@ static bool load_topology(const Loader *loader, GError **error)
     g_autofree char *directory = g_path_get_dirname(in_file ? node->place.source : "");
     TopologyOrigin origin = {g_str_equal(directory, ".") ? NULL : directory, node->place.source,
                              node->place.line};
-    scenario->topology_path = g_path_is_absolute(node->text)
-                                  ? g_strdup(node->text)
-                                  : g_build_filename(directory, node->text, NULL);
+    input_path(loader, node);
     scenario->topology = topology_load(node->text, origin, loader->warnings, error);
     if (scenario->topology)
         scenario->names = names_new(scenario->topology);
@@ -126,7 +149,8 @@ static bool load_expectations(const Loader *loader, GError **error)
 /* A lone entry stands for a list of one, and an empty section for a list of none. */
 static void settle_lists(Document *document)
 {
-    static const char *const lists[] = {"overrides", "managers", "traffic", "events", "expect"};
+    static const char *const lists[] = {"overrides", "managers", "partitions", "groups",
+                                        "traffic",   "events",   "expect"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         DocNode *section = doc_find(document->root, lists[i]);
         if (section)
@@ -170,8 +194,9 @@ Scenario *scenario_load(const char *path, const char *const *assignments, GPtrAr
                         GError **error)
 {
     static bool (*const steps[])(const Loader *, GError **) = {
-        check_version, load_top,     load_topology, load_links,   load_nodes,
-        load_manager,  load_traffic, load_events,   load_capture, load_expectations,
+        check_version, load_top,        load_topology,   load_opensm_file,  load_links,
+        load_nodes,    load_manager,    load_partitions, load_groups,       load_traffic,
+        load_events,   check_audiences, load_capture,    load_expectations,
     };
     Document *document = read_with_assignments(path, assignments, error);
     if (!document)
@@ -183,6 +208,9 @@ Scenario *scenario_load(const char *path, const char *const *assignments, GPtrAr
     scenario->events = g_array_new(FALSE, FALSE, sizeof(FabricEvent));
     scenario->qos_overrides = g_array_new(FALSE, FALSE, sizeof(QosOverride));
     scenario->manager_seats = g_array_new(FALSE, FALSE, sizeof(ManagerSeat));
+    scenario->input_paths = g_ptr_array_new_with_free_func(g_free);
+    scenario->sm.groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    scenario->audiences = g_ptr_array_new_with_free_func((GDestroyNotify)audience_free);
     scenario->expectations = g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         if (!steps[i](&(Loader){scenario, document->root, warnings}, error))
@@ -198,7 +226,10 @@ void scenario_free(Scenario *scenario)
     g_array_unref(scenario->qos_overrides);
     g_array_unref(scenario->manager_seats);
     routes_free(scenario->tables);
-    g_free(scenario->tables_path);
+    g_ptr_array_unref(scenario->audiences);
+    g_array_unref(scenario->sm.groups);
+    partitions_free(scenario->sm.partitions);
+    g_free(scenario->file_qos);
     g_array_unref(scenario->events);
     g_array_unref(scenario->traffic);
     capture_config_clear(&scenario->capture);
@@ -209,7 +240,7 @@ void scenario_free(Scenario *scenario)
     g_clear_pointer(&scenario->names, names_free);
     g_clear_pointer(&scenario->topology, topology_free);
     g_free(scenario->sm_origin);
-    g_free(scenario->topology_path);
+    g_ptr_array_unref(scenario->input_paths);
     document_free(scenario->document);
     g_free(scenario);
 }

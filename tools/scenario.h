@@ -9,6 +9,11 @@
 #include "tools/capture_filter.h"
 #include "tools/expect.h"
 
+/* What an opensm.conf gives the two kinds of port. */
+typedef struct {
+    QosTables adapters, switches;
+} FileQos;
+
 typedef struct {
     Topology *topology;
     Names *names;
@@ -17,9 +22,10 @@ typedef struct {
     SwitchConfig switches;
     HostConfig hosts;
     SmPolicy sm;
-    char *sm_origin; /* "file:line" of the routing engine's name, for a failed bring-up */
-    GArray *traffic; /* of Traffic, each named and resolved */
-    GArray *events;  /* of FabricEvent */
+    char *sm_origin;      /* "file:line" of the routing engine's name, for a failed bring-up */
+    GPtrArray *audiences; /* one for each multicast group that has a name */
+    GArray *traffic;      /* of Traffic, each named and resolved */
+    GArray *events;       /* of FabricEvent */
     CaptureConfig capture;
     SimTime until; /* SIM_NEVER if not given */
     bool explain;
@@ -27,10 +33,10 @@ typedef struct {
 
     /* What the above was made from, or borrows */
     Document *document;
-    char *topology_path; /* where a file that `topology` names would be */
+    GPtrArray *input_paths; /* of the files that it names */
+    FileQos *file_qos;      /* NULL if no opensm.conf turns QoS on */
     GArray *qos_overrides;
     GArray *manager_seats;
-    char *tables_path;
     Routes *tables;
 } Scenario;
 

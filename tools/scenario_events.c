@@ -9,7 +9,7 @@ static const DocNode *targets_of(const DocNode *entry, Action action)
 static bool read_change(const DocNode *entry, ParamMask *keys, GError **error)
 {
     const DocNode *change = targets_of(entry, ACTION_CHANGE);
-    for (size_t i = 1 + ACTION_COUNT; i < event_params.count; i++) {
+    for (size_t i = 1 + ACTION_COUNT; i < event_params.count - 1; i++) {
         const char *key = event_params.params[i].name;
         const DocNode *value = doc_find(entry, key);
         if (value && !change)
@@ -65,6 +65,25 @@ static bool add_action(const Loader *loader, const DocNode *targets, FabricEvent
     return true;
 }
 
+static bool add_joins_and_leaves(const Loader *loader, const DocNode *entry, FabricEvent event,
+                                 GError **error)
+{
+    const DocNode *targets = targets_of(entry, event.action), *name = doc_find(entry, "group");
+    if (!name)
+        return fail_in(error, targets->key_place, "'%s' needs a 'group'", targets->key);
+    Audience *audience = find_audience(loader, name, error);
+    g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
+    if (!audience || !match_hosts(loader, targets, ports, error))
+        return false;
+    event.audience = audience;
+    for (unsigned i = 0; i < ports->len; i++) {
+        event.port = g_array_index(ports, PortRef, i);
+        audience_host(audience, event.port)->receives |= event.action == ACTION_JOIN;
+        g_array_append_val(loader->scenario->events, event);
+    }
+    return true;
+}
+
 static bool add_events(const Loader *loader, const DocNode *entry, const EventConfig *config,
                        GError **error)
 {
@@ -76,11 +95,16 @@ static bool add_events(const Loader *loader, const DocNode *entry, const EventCo
                        "this event does nothing; add 'unplug: \"leaf0:3\"' or the like");
     if (!read_change(entry, &event.keys, error))
         return false;
+    if (config->group && !targets_of(entry, ACTION_JOIN) && !targets_of(entry, ACTION_LEAVE))
+        return fail_in(error, key_place(loader->root, entry, "group"),
+                       "'group' goes with 'join' or 'leave'");
     if (event.at > loader->scenario->until)
         warn_in(loader, entry->place, "this event comes after 'until', so it never happens");
     for (; event.action < ACTION_COUNT; event.action++) {
         const DocNode *targets = targets_of(entry, event.action);
-        if (targets && !add_action(loader, targets, event, error))
+        bool is_for_group = event.action == ACTION_JOIN || event.action == ACTION_LEAVE;
+        if (targets && !(is_for_group ? add_joins_and_leaves(loader, entry, event, error)
+                                      : add_action(loader, targets, event, error)))
             return false;
     }
     return true;

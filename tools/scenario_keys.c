@@ -39,6 +39,10 @@ const Section scenario_sections[] = {
     {"sm", &sm_params, "What all subnet managers do, and where a lone one runs."},
     {"managers", &manager_params, "A list of subnet managers, in place of `sm.node`."},
     {"qos", &qos_params, "SL-to-VL maps and VL arbitration, in OpenSM's notation."},
+    {"partitions", &partition_params,
+     "A list of partitions. With any, hosts are only limited members of the default one, unless an "
+     "entry says otherwise."},
+    {"groups", &group_params, "A list of multicast groups."},
     {"traffic", &traffic_params, "A list of flows and patterns of flows."},
     {"events", &event_params, "A list of things done to the fabric during the run."},
     {"capture", &capture_params, "What `--pcap` and `--trace` record."},

@@ -101,6 +101,44 @@ static bool parse_tables(const Loader *loader, const DocNode *node, const QosCon
            locate_in(error, key_place(loader->root, node, key));
 }
 
+/* What the scenario leaves out comes from its opensm.conf, if that has QoS. */
+static void fill_from_file(const Loader *loader, NodeKind kind, ParamMask overridden,
+                           QosTables *tables)
+{
+    const FileQos *qos = loader->scenario->file_qos;
+    if (!qos)
+        return;
+    const QosTables *file = kind == NODE_SWITCH ? &qos->switches : &qos->adapters;
+    ParamMask given = overridden;
+    for (size_t i = 0; i < qos_params.count; i++)
+        given |=
+            (ParamMask)(doc_find(doc_find(loader->root, "qos"), qos_params.params[i].name) != NULL)
+            << i;
+    if (!(given & params_bit(&qos_params, "sl2vl")))
+        memcpy(tables->sl2vl, file->sl2vl, sizeof tables->sl2vl);
+    if (!(given & params_bit(&qos_params, "vlarb_high")))
+        tables->high = file->high;
+    if (!(given & params_bit(&qos_params, "vlarb_low")))
+        tables->low = file->low;
+    if (!(given & params_bit(&qos_params, "high_limit")))
+        tables->high_limit = file->high_limit;
+}
+
+/* The policy's own tables are those of switches. Adapters get theirs as overrides. */
+static void add_adapter_tables(const Loader *loader)
+{
+    Scenario *scenario = loader->scenario;
+    QosOverride change = {.sets_sl2vl = true, .sets_arbitration = true, .tables = scenario->sm.qos};
+    fill_from_file(loader, NODE_CA, 0, &change.tables);
+    for (uint32_t end = 0; scenario->file_qos && end < 2 * scenario->topology->cable_count; end++) {
+        PortRef port = scenario->topology->cables[end / 2].ends[end % 2];
+        change.node_guid = scenario->topology->nodes[port.node].guid;
+        change.output_port = port.port;
+        if (scenario->topology->nodes[port.node].kind != NODE_SWITCH)
+            g_array_append_val(scenario->qos_overrides, change);
+    }
+}
+
 static bool add_qos_override(const Loader *loader, const Override *override, GError **error)
 {
     ParamMask map_bit = params_bit(&qos_params, "sl2vl");
@@ -119,6 +157,7 @@ static bool add_qos_override(const Loader *loader, const Override *override, GEr
         if (input && (node->kind != NODE_SWITCH || change.input_port > node->port_count))
             return fail_in(error, input->place, "'%s' is not a switch with a port %u",
                            node_name(loader->scenario->names, port.node), change.input_port);
+        fill_from_file(loader, node->kind, override->qos_given, &change.tables);
         change.node_guid = node->guid;
         change.output_port = port.port;
         g_array_append_val(loader->scenario->qos_overrides, change);
@@ -133,6 +172,8 @@ static bool plan_qos(const Loader *loader, const QosConfig *qos, const GArray *o
     policy->vls = loader->scenario->links.vls;
     if (!parse_tables(loader, doc_find(loader->root, "qos"), qos, &policy->qos, error))
         return false;
+    fill_from_file(loader, NODE_SWITCH, 0, &policy->qos);
+    add_adapter_tables(loader);
     for (unsigned i = 0; i < overrides->len; i++) {
         const Override *override = &g_array_index(overrides, Override, i);
         if (override->qos_given && !add_qos_override(loader, override, error))

@@ -7,7 +7,7 @@
 /* Each manager discovers the whole fabric, and keeps what it has learnt. */
 enum { MOST_MANAGERS = 64 };
 
-static const ManagerSeat *seat_in(const Scenario *scenario, uint32_t node)
+const ManagerSeat *manager_seat_in(const Scenario *scenario, uint32_t node)
 {
     for (size_t i = 0; i < scenario->sm.seat_count; i++)
         if (scenario->sm.seats[i].port.node == node)
@@ -17,7 +17,7 @@ static const ManagerSeat *seat_in(const Scenario *scenario, uint32_t node)
 
 static bool add_seat(Scenario *scenario, ManagerSeat seat, GError **error)
 {
-    if (seat_in(scenario, seat.port.node))
+    if (manager_seat_in(scenario, seat.port.node))
         return fail(error, "'%s' has a manager already, and a node runs only one",
                     node_name(scenario->names, seat.port.node));
     if (scenario->sm.seat_count == MOST_MANAGERS)
@@ -40,7 +40,7 @@ static bool find_manager_port(const Scenario *scenario, const char *name, PortRe
 static bool place_lone_manager(Scenario *scenario, GError **error)
 {
     const char *name = scenario->sm.config.node;
-    ManagerSeat seat = {.running = true};
+    ManagerSeat seat = {.priority = scenario->sm.config.priority, .running = true};
     if (name && g_ascii_strcasecmp(name, "none") == 0)
         return true;
     if (name)
@@ -79,6 +79,7 @@ static bool place_managers(const Loader *loader, const DocNode *section, GError 
     for (unsigned i = 0; placed && i < list->count; i++) {
         ManagerConfig config;
         params_init(&manager_params, &config);
+        config.priority = loader->scenario->sm.config.priority;
         placed = place_listed_manager(loader, list->children[i], &config, error);
         params_clear(&manager_params, &config);
     }
@@ -92,10 +93,13 @@ static bool match_manager(Scenario *scenario, const char *name, bool may_be_new,
     if (!find_manager_port(scenario, name, &port, error))
         return false;
     g_array_append_val(ports, port);
-    if (seat_in(scenario, port.node))
+    if (manager_seat_in(scenario, port.node))
         return true;
-    return may_be_new ? add_seat(scenario, (ManagerSeat){.port = port}, error)
-                      : fail(error, "no subnet manager runs on '%s'", name);
+    return may_be_new
+               ? add_seat(scenario,
+                          (ManagerSeat){.port = port, .priority = scenario->sm.config.priority},
+                          error)
+               : fail(error, "no subnet manager runs on '%s'", name);
 }
 
 bool match_managers(const Loader *loader, const DocNode *nodes, bool may_be_new, GArray *ports,
@@ -113,7 +117,7 @@ bool match_managers(const Loader *loader, const DocNode *nodes, bool may_be_new,
 /* An engine's layer n is SL n, which needs a VL n of its own on every link. */
 static unsigned layers_available(const Scenario *scenario)
 {
-    unsigned vls = scenario->links.vls, layers = 1;
+    unsigned vls = MIN(scenario->links.vls, scenario->sm.config.max_vls), layers = 1;
     for (uint32_t end = 0; end < 2 * scenario->topology->cable_count; end++)
         vls = MIN(vls, scenario->links.ends[end].vls);
     while (layers < vls && scenario->sm.qos.sl2vl[layers] == layers &&
@@ -126,11 +130,7 @@ static bool load_tables(const Loader *loader, const DocNode *name, GError **erro
 {
     Scenario *scenario = loader->scenario;
     RoutingRequest *routing = &scenario->sm.routing;
-    g_autofree char *directory = g_path_get_dirname(name->place.line ? name->place.source : "");
-    scenario->tables_path = g_path_is_absolute(name->text) || g_str_equal(directory, ".")
-                                ? g_strdup(name->text)
-                                : g_build_filename(directory, name->text, NULL);
-    g_autoptr(TableFile) file = table_file_load(scenario->tables_path, loader->warnings, error);
+    g_autoptr(TableFile) file = table_file_load(input_path(loader, name), loader->warnings, error);
     if (!file)
         return false;
     routing->lmc = MAX(routing->lmc, table_file_lmc(file));
@@ -165,6 +165,12 @@ bool load_manager(const Loader *loader, GError **error)
     Scenario *scenario = loader->scenario;
     const DocNode *section = doc_find(loader->root, "sm");
     scenario->sm_origin = place_text(key_place(loader->root, section, "routing"));
-    return load_section(loader, "sm", &sm_params, &scenario->sm.config, error) &&
-           place_managers(loader, section, error) && load_routing(loader, section, error);
+    SmConfig *config = &scenario->sm.config;
+    if (!load_section(loader, "sm", &sm_params, config, error))
+        return false;
+    if (!doc_find(section, "leaf_hoq_lifetime"))
+        config->leaf_hoq_lifetime = config->hoq_lifetime;
+    if (!doc_find(section, "leaf_vl_stall_count"))
+        config->leaf_vl_stall_count = config->vl_stall_count;
+    return place_managers(loader, section, error) && load_routing(loader, section, error);
 }

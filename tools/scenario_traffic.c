@@ -55,9 +55,11 @@ static bool load_entry(const Loader *loader, const DocNode *entry, Traffic *traf
                        "there is no path %d with sm.lmc: %u; it needs %u or more",
                        (int)traffic->path, lmc, g_bit_storage(traffic->path));
     const char *key = NULL;
-    return traffic_resolve(traffic, loader->scenario->topology, loader->scenario->names, &key,
-                           error) ||
-           locate_in(error, key_place(loader->root, entry, key));
+    if (!traffic_resolve(traffic, loader->scenario->topology, loader->scenario->names, &key, error))
+        return locate_in(error, key_place(loader->root, entry, key));
+    const DocNode *partition = doc_find(entry, "partition");
+    return (!partition || find_partition(loader, partition, &traffic->pkey, error)) &&
+           (traffic->pattern != PATTERN_MULTICAST || load_audience(loader, entry, traffic, error));
 }
 
 bool load_traffic(const Loader *loader, GError **error)

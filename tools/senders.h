@@ -26,6 +26,8 @@ static inline size_t job_of(const Workload *workload, const Endpoint *endpoint)
 static inline const Endpoint *other_end(const Endpoint *endpoint)
 {
     const Connection *all = endpoint->flow->connections;
+    if (endpoint->flow->listeners)
+        return &all->near;
     const Connection *own = &all[((const char *)endpoint - (const char *)all) / sizeof *all];
     return endpoint == &own->near ? &own->far : &own->near;
 }

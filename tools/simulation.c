@@ -23,6 +23,8 @@ Simulation *simulation_new(const Scenario *scenario, unsigned shards)
         .policy = &scenario->sm,
         .shards = shards,
     });
+    for (unsigned i = 0; i < scenario->audiences->len; i++)
+        audience_gather(scenario->audiences->pdata[i], simulation->fabric);
     simulation->workload =
         workload_new(scenario->traffic, scenario->seed, scenario->events->len > 0);
     return simulation;

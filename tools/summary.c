@@ -3,6 +3,7 @@
 #include "sim/units.h"
 #include "tools/summary_cables.h"
 #include "tools/summary_explain.h"
+#include "tools/summary_groups.h"
 #include "tools/summary_sm.h"
 #include "tools/verdict.h"
 
@@ -93,6 +94,8 @@ static void print_flow_notes(Screen screen, const char *name, const json_t *flow
                      flows, min, mean, max);
         fputc('\n', screen.stream);
     }
+    if (json_object_get(flow, "members"))
+        print_copies(screen, name, flow);
     if (text_at(flow, "error")) {
         screen_print(screen, BAD, "  %s failed: %s", name, text_at(flow, "error"));
         fputc('\n', screen.stream);
@@ -148,6 +151,8 @@ void print_summary(Screen screen, json_t *results)
 {
     print_facts(screen, results);
     print_timeline(screen, json_object_get(results, "sm"));
+    if (json_object_size(json_object_get(results, "groups")))
+        print_groups(screen, json_object_get(results, "groups"));
     if (json_object_size(json_object_get(results, "flows")))
         print_flows(screen, json_object_get(results, "flows"));
     print_latency_splits(screen, json_object_get(results, "flows"));

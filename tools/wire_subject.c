@@ -88,7 +88,8 @@ static bool compose_packet(GByteArray *bytes, const WireOptions *options, GError
         packet.flags |= PACKET_ACK_REQUEST;
     set_extended_header(&packet, options, size);
     packet_set_payload(&packet, operations[options->op].has_payload ? size : 0);
-    GlobalRoute route = {EXAMPLE_GUID + options->slid, EXAMPLE_GUID + options->dlid};
+    GlobalRoute route = {.source_guid = EXAMPLE_GUID + options->slid,
+                         .destination_guid = EXAMPLE_GUID + options->dlid};
     uint8_t rendered[MAX_PACKET_BYTES];
     g_byte_array_append(bytes, rendered, packet_render(&packet, &route, rendered));
     return true;

@@ -23,7 +23,11 @@ static const Param params[] = {
     {"stop_sm", PARAM_LIST, offsetof(EventConfig, targets[ACTION_STOP_SM]),
      .help = "Stop the subnet managers on these nodes."},
     {"start_sm", PARAM_LIST, offsetof(EventConfig, targets[ACTION_START_SM]),
-     .help = "Start them, with priority 0 on a node that `managers` does not list."},
+     .help = "Start them, with `sm.priority` on a node that `managers` does not list."},
+    {"join", PARAM_LIST, offsetof(EventConfig, targets[ACTION_JOIN]),
+     .help = "Have these hosts join `group`."},
+    {"leave", PARAM_LIST, offsetof(EventConfig, targets[ACTION_LEAVE]),
+     .help = "Have them leave it."},
     {"change", PARAM_LIST, offsetof(EventConfig, targets[ACTION_CHANGE]),
      .help = "Set the keys below for the cables at these ports."},
     {"speed", PARAM_CHOICE, offsetof(EventConfig, values.speed), .choices = speed_names,
@@ -36,6 +40,8 @@ static const Param params[] = {
      .help = "A new bit error rate after FEC, in place of any earlier `ber` or `raw_ber`."},
     {"raw_ber", PARAM_RATIO, offsetof(EventConfig, values.noise.raw_ber), NULL, "0", "0.5",
      .help = "The same before FEC."},
+    {"group", PARAM_TEXT, offsetof(EventConfig, group),
+     .help = "The multicast group of `join` and `leave`."},
 };
 
 const ParamGroup event_params = {params, G_N_ELEMENTS(params)};
@@ -159,6 +165,11 @@ static void act(const Fabric *fabric, FabricEvent event)
     case ACTION_START_SM:
         management_set_running(fabric->management, event.port.node,
                                event.action == ACTION_START_SM);
+        break;
+    case ACTION_JOIN:
+    case ACTION_LEAVE:
+        subscription_want(audience_subscription(event.audience, fabric, event.port, JOIN_FULL),
+                          event.action == ACTION_JOIN);
         break;
     default:
         change_cable(network, &event);

@@ -1,7 +1,7 @@
 /* A scenario's `events`: what is done to the fabric, and when. Each is a control step. */
 #pragma once
 
-#include "models/fabric/fabric.h"
+#include "models/fabric/audience.h"
 
 typedef enum {
     ACTION_UNPLUG,
@@ -12,16 +12,19 @@ typedef enum {
     ACTION_POWER_ON,
     ACTION_STOP_SM,
     ACTION_START_SM,
+    ACTION_JOIN,
+    ACTION_LEAVE,
     ACTION_CHANGE,
     ACTION_COUNT
 } Action;
 
-/* An entry as it is typed. Its keys are `at`, then one for each Action, in that order, and last
- * those of `links` that ACTION_CHANGE can set. */
+/* An entry as it is typed. Its keys are `at`, then one for each Action, in that order, then
+ * those of `links` that ACTION_CHANGE can set, and last `group`. */
 typedef struct {
     SimTime at;
     GStrv targets[ACTION_COUNT];
     LinkConfig values;
+    char *group;
 } EventConfig;
 
 extern const ParamGroup event_params;
@@ -32,6 +35,7 @@ typedef struct {
     PortRef port;   /* cabled; for a manager, only its node counts */
     ParamMask keys; /* of link_params: the `values` that a change sets at both ends */
     LinkConfig values;
+    const Audience *audience; /* of the group to join or leave */
 } FabricEvent;
 
 typedef struct Timeline Timeline;

@@ -4,6 +4,7 @@ Fabric *fabric_new(const FabricParts *parts)
 {
     Fabric *fabric = g_new0(Fabric, 1);
     fabric->topology = parts->topology;
+    fabric->policy = parts->policy;
     fabric->network =
         network_new(parts->topology, parts->links->ends, parts->switches, parts->shards);
     fabric->management = management_new(fabric->network, parts->topology, parts->policy);

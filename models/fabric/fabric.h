@@ -6,6 +6,7 @@
 
 typedef struct {
     const Topology *topology;
+    const SmPolicy *policy;
     Network *network;
     Management *management;
     SimTime manager_start;

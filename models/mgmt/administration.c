@@ -1,21 +1,8 @@
 #include "models/mgmt/administration.h"
 
 #include "models/mgmt/path_lookup.h"
-
-/* By PathRecord's code, from 2. */
-static const unsigned rates_mbps[] = {
-    2500,   10000, 30000,  5000,   20000,  40000, 60000, 80000,  120000, 14000,  56000,   112000,
-    168000, 25000, 100000, 200000, 300000, 28000, 50000, 400000, 600000, 800000, 1200000,
-};
-
-static unsigned code_of_rate(unsigned mbps)
-{
-    unsigned best = 0;
-    for (unsigned i = 0; i < G_N_ELEMENTS(rates_mbps); i++)
-        if (rates_mbps[i] <= mbps && rates_mbps[i] > rates_mbps[best])
-            best = i;
-    return 2 + best;
-}
+#include "models/mgmt/policing.h"
+#include "models/mgmt/roster.h"
 
 /* Where a PathRecord names one of its two ports. */
 typedef struct {
@@ -66,11 +53,16 @@ static unsigned get_path(const Subnet *subnet, uint64_t components, uint8_t *rec
     unsigned mbps;
     if (!path_lookup(subnet, source, destination, &path, &mbps))
         return SA_NO_RECORDS;
+    uint16_t pkey = policing_path_key(
+        subnet, *subnet_find_port(subnet, source.guid), *subnet_find_port(subnet, destination.guid),
+        components & PATH_BY_PKEY ? field_get(record, PATH_RECORD_PKEY) : 0);
+    if (!pkey)
+        return SA_NO_RECORDS;
     memset(record, 0, PATH_RECORD_BYTES);
     write_end(&source_fields, source.guid, path.slid, record);
     write_end(&destination_fields, destination.guid, path.dlid, record);
     field_set(record, PATH_RECORD_REVERSIBLE, true);
-    field_set(record, PATH_RECORD_PKEY, DEFAULT_PKEY);
+    field_set(record, PATH_RECORD_PKEY, pkey);
     field_set(record, PATH_RECORD_SL, path.sl);
     field_set(record, PATH_RECORD_MTU_SELECTOR, SELECTOR_EXACTLY);
     field_set(record, PATH_RECORD_MTU, code_of_mtu(path.mtu));
@@ -87,6 +79,8 @@ static const struct {
     unsigned (*serve)(const Subnet *subnet, uint64_t components, uint8_t *record);
 } services[] = {
     {SA_PATH_RECORD, METHOD_GET, PATH_RECORD_BYTES, get_path},
+    {SA_MEMBER_RECORD, METHOD_SET, MEMBER_RECORD_BYTES, roster_join},
+    {SA_MEMBER_RECORD, METHOD_DELETE, MEMBER_RECORD_BYTES, roster_leave},
 };
 
 static unsigned serve(const Subnet *subnet, uint8_t *mad)

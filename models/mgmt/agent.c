@@ -1,6 +1,8 @@
 #include "models/mgmt/agent.h"
 
+#include "models/link/guard.h"
 #include "models/mgmt/attributes.h"
+#include "models/node/multicast.h"
 #include "models/routing/routing.h"
 
 enum { LFT_CAPACITY = MAX_UNICAST_LID + 1 };
@@ -35,7 +37,7 @@ static bool node_info_get(const Query *query, uint8_t *data)
     field_set(data, NODE_INFO_GUID, identity->guid);
     field_set(data, NODE_INFO_PORT_GUID,
               identity->ports[query_is_for_switch(query) ? 0 : query->input].guid);
-    field_set(data, NODE_INFO_PARTITION_CAP, 1);
+    field_set(data, NODE_INFO_PARTITION_CAP, PKEY_TABLE_SIZE);
     field_set(data, NODE_INFO_DEVICE, identity->device_id);
     field_set(data, NODE_INFO_LOCAL_PORT, query->input);
     field_set(data, NODE_INFO_VENDOR, identity->vendor_id);
@@ -48,6 +50,10 @@ static bool switch_info_get(const Query *query, uint8_t *data)
     field_set(data, SWITCH_INFO_LFT_TOP, MAX(query->agent->node->lft_size, 1U) - 1);
     field_set(data, SWITCH_INFO_PORT_CHANGED, query->agent->port_changed);
     field_set(data, SWITCH_INFO_SL2VL_WILDCARDS, true);
+    field_set(data, SWITCH_INFO_MFT_CAP, MULTICAST_TABLE_LIDS);
+    field_set(data, SWITCH_INFO_PKEY_CAP, PKEY_TABLE_SIZE);
+    field_set(data, SWITCH_INFO_CAN_ENFORCE_INBOUND, true);
+    field_set(data, SWITCH_INFO_CAN_ENFORCE_OUTBOUND, true);
     return true;
 }
 
@@ -113,9 +119,11 @@ static const Attribute attributes[] = {
     [ATTRIBUTE_NODE_INFO] = {.get = node_info_get},
     [ATTRIBUTE_SWITCH_INFO] = {.get = switch_info_get, .set = switch_info_set, .switch_only = true},
     [ATTRIBUTE_PORT_INFO] = {.get = port_info_get, .set = port_info_set},
+    [ATTRIBUTE_PKEY_TABLE] = {.get = pkey_table_get, .set = pkey_table_set},
     [ATTRIBUTE_SL_TO_VL] = {.get = sl2vl_get, .set = sl2vl_set},
     [ATTRIBUTE_VL_ARBITRATION] = {.get = vl_arbitration_get, .set = vl_arbitration_set},
     [ATTRIBUTE_LFT] = {.get = lft_get, .set = lft_set, .switch_only = true},
+    [ATTRIBUTE_MFT] = {.get = mft_get, .set = mft_set, .switch_only = true},
 };
 
 static const Attribute *find_attribute(const Query *query, unsigned id)
@@ -160,6 +168,7 @@ void agent_reset_switch(Agent *agent)
     PortCold *own = node_port(agent->node, 0)->cold;
     own->lid = own->sm_lid = 0;
     agent->node->lft_size = agent->lft_stored = 0;
+    multicast_clear_table(agent->node);
     agent->trap_pending = false;
 }
 

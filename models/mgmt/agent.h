@@ -11,6 +11,8 @@ typedef struct {
     const TopoNode *identity;
     const Port *manager_port; /* NULL if no manager runs here */
 
+    uint8_t port_to_register; /* of an adapter, whose clients a Set has just asked to; else 0 */
+
     /* A switch */
     uint32_t lft_stored; /* entries, of which the switch uses those up to the top */
     bool port_changed;

@@ -6,8 +6,11 @@
 #include "sim/units.h"
 
 static const char *const transport_names[] = {"in-band", "instant", NULL};
+static const char *const enforcement_names[] = {"off", "in", "out", "both", NULL};
 
 static const Param sm_rows[] = {
+    {"config", PARAM_TEXT, offsetof(SmConfig, opensm_file),
+     .help = "An opensm.conf. Keys in the scenario win over it."},
     {"routing", PARAM_LIST, offsetof(SmConfig, routing), "minhop",
      .help = "The routing engine, or several to try in order, such as `ftree,updn`."},
     {"lfts", PARAM_TEXT, offsetof(SmConfig, lfts),
@@ -30,13 +33,33 @@ static const Param sm_rows[] = {
      .help = "How often a standby manager polls the master."},
     {"poll_retries", PARAM_COUNT, offsetof(SmConfig, poll_retries), "4", "0", "100",
      .help = "Further polls that must fail, after a first, before a standby takes over."},
+    {"priority", PARAM_COUNT, offsetof(SmConfig, priority), "0", "0", "15",
+     .help = "Priority of each manager that states none."},
+    {"max_vls", PARAM_COUNT, offsetof(SmConfig, max_vls), "15", "1", "15",
+     .help = "Most data VLs to use on a link. Maps and tables that name more fold onto these."},
+    {"partition_file", PARAM_TEXT, offsetof(SmConfig, partition_file),
+     .help = "A partitions.conf, to which `partitions` adds."},
+    {"enforcement", PARAM_CHOICE, offsetof(SmConfig, enforcement), "both",
+     .choices = enforcement_names,
+     .help = "With partitions, which packets a switch checks at a port that faces an adapter."},
+    {"hoq_lifetime", PARAM_TIME, offsetof(SmConfig, hoq_lifetime), "0s", "0s", "2.147483648s",
+     .help = "A switch drops a packet that has waited this long at the head of a queue; 0 for "
+             "never. Rounded up to 4.096 us times a power of 2."},
+    {"leaf_hoq_lifetime", PARAM_TIME, offsetof(SmConfig, leaf_hoq_lifetime), NULL, "0s",
+     "2.147483648s", .help = "The same at ports that face adapters; by default `hoq_lifetime`."},
+    {"vl_stall_count", PARAM_COUNT, offsetof(SmConfig, vl_stall_count), "7", "0", "7",
+     .help =
+         "After this many such drops in a row a VL drops everything for 8 lifetimes; 0 for never."},
+    {"leaf_vl_stall_count", PARAM_COUNT, offsetof(SmConfig, leaf_vl_stall_count), NULL, "0", "7",
+     .help = "The same at ports that face adapters; by default `vl_stall_count`."},
 };
 
 static const Param manager_rows[] = {
     {"node", PARAM_TEXT, offsetof(ManagerConfig, node),
      .help = "The host or switch where it runs. Required."},
-    {"priority", PARAM_COUNT, offsetof(ManagerConfig, priority), "0", "0", "15",
-     .help = "The highest becomes the master; among equals, the one with the lowest port GUID."},
+    {"priority", PARAM_COUNT, offsetof(ManagerConfig, priority), NULL, "0", "15",
+     .help = "The highest becomes the master; among equals, the one with the lowest port GUID. By "
+             "default `sm.priority`."},
     {"running", PARAM_FLAG, offsetof(ManagerConfig, running), "true",
      .help = "Whether it runs from the start; if not, it waits for a `start_sm` event."},
 };

@@ -1,11 +1,14 @@
 /* What a user tells the subnet manager: its settings as typed, and the policy made from them. */
 #pragma once
 
+#include "models/mgmt/partitions.h"
 #include "models/routing/routing.h"
 #include "models/wire/packet.h"
 #include "sim/params.h"
 
 typedef enum { SM_IN_BAND, SM_INSTANT } SmTransport;
+
+typedef enum { ENFORCE_OFF, ENFORCE_IN, ENFORCE_OUT, ENFORCE_BOTH } Enforcement;
 
 typedef struct {
     GStrv routing;
@@ -15,6 +18,11 @@ typedef struct {
     SmTransport transport;
     int64_t outstanding, retries, poll_retries;
     SimTime timeout, sweep_interval, poll_interval;
+    char *opensm_file, *partition_file;
+    int64_t priority, max_vls;
+    Enforcement enforcement;
+    SimTime hoq_lifetime, leaf_hoq_lifetime; /* 0: none */
+    int64_t vl_stall_count, leaf_vl_stall_count;
 } SmConfig;
 
 /* One of several managers, as typed. */
@@ -83,4 +91,6 @@ typedef struct {
     QosTables qos;
     const QosOverride *overrides;
     size_t override_count;
+    Partitions *partitions; /* NULL: every port keeps the default P_Key, and none checks */
+    GArray *groups;         /* of Group; may be NULL */
 } SmPolicy;

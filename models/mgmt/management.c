@@ -22,7 +22,7 @@ struct Management {
     const Topology *hardware;
     const SmPolicy *policy;
     Station *stations; /* by node */
-    bool is_powered, is_booting;
+    bool is_powered, is_booting, is_ready;
 
     GArray **port_changes; /* by shard: PortChange, since the last step */
     bool *cable_is_up;
@@ -115,6 +115,7 @@ void management_free(Management *management)
     for (uint32_t node = 0; node < management->network->node_count; node++) {
         g_clear_pointer(&management->stations[node].manager, manager_free);
         g_clear_pointer(&management->stations[node].queries, g_hash_table_unref);
+        g_clear_pointer(&management->stations[node].subscriptions, g_ptr_array_unref);
     }
     for (unsigned shard = 0; shard < engine_shard_count(management->network->engine); shard++)
         g_array_unref(management->port_changes[shard]);
@@ -250,6 +251,19 @@ static void take_report(Management *management, const Station *station, SweepRep
     management->last_sweep = report;
 }
 
+static bool groups_are_forming(const Management *management)
+{
+    const GArray *groups = management->policy->groups;
+    if (!groups || groups->len == 0)
+        return false;
+    bool is_busy = management_deadline(management) != SIM_NEVER;
+    for (uint32_t node = 0; !is_busy && node < management->network->node_count; node++) {
+        GHashTable *queries = management->stations[node].queries;
+        is_busy = queries && g_hash_table_size(queries) > 0;
+    }
+    return is_busy;
+}
+
 void management_step(Management *management)
 {
     take_port_changes(management);
@@ -262,6 +276,8 @@ void management_step(Management *management)
                 take_report(management, station, report);
         }
     } while (management_deadline(management) <= now_of(management));
+    if (!management->is_ready)
+        management->is_ready = management->latest && !groups_are_forming(management);
 }
 
 SimTime management_deadline(const Management *management)
@@ -328,6 +344,11 @@ SmOutcome management_outcome(const Management *management)
 bool management_is_up(const Management *management)
 {
     return management->latest;
+}
+
+bool management_is_ready(const Management *management)
+{
+    return management->is_ready;
 }
 
 SmState management_state(const Management *management, uint32_t node)

@@ -43,6 +43,8 @@ typedef struct {
 
 SmOutcome management_outcome(const Management *management);
 bool management_is_up(const Management *management);
+/* Whether it is up, and the first members of multicast groups have had their turn to join. */
+bool management_is_ready(const Management *management);
 SmState management_state(const Management *management, uint32_t node);
 History *management_history(Management *management);
 
@@ -52,5 +54,5 @@ bool management_path(const Management *management, uint64_t source_port_guid,
                      uint64_t destination_port_guid, unsigned choice, Path *path);
 bool management_reached(const Management *management, uint64_t port_guid);
 
-/* For a PathQuery. */
+/* For a PathQuery or a Subscription. */
 Station *management_station(const Management *management, uint32_t node);

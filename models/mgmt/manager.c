@@ -3,7 +3,10 @@
 #include "models/mgmt/discovery.h"
 #include "models/mgmt/election.h"
 #include "models/mgmt/forwarding.h"
+#include "models/mgmt/multicast_tables.h"
+#include "models/mgmt/policing.h"
 #include "models/mgmt/qos.h"
+#include "models/mgmt/roster.h"
 #include "models/mgmt/setup.h"
 
 enum { SWEEP_ATTEMPTS = 4 };
@@ -38,16 +41,24 @@ static void finish_discovery(Manager *manager, SimTime now);
 static void finish_setup(Manager *manager, SimTime now);
 static void finish_light_sweep(Manager *manager, SimTime now);
 static void finish_poll(Manager *manager, SimTime now);
+static void rest_or_sweep(Manager *manager, SimTime now);
 
 static const Phase setup_phases[] = {
-    {qos_begin, qos_plan},         {NULL, forwarding_plan_new_switch},  {NULL, setup_plan_arming},
-    {NULL, setup_plan_activation}, {NULL, forwarding_plan_used_switch}, {0},
+    {qos_begin, qos_plan},
+    {NULL, policing_plan_tables},
+    {NULL, multicast_note_node},
+    {NULL, forwarding_plan_new_switch},
+    {NULL, setup_plan_arming},
+    {NULL, setup_plan_activation},
+    {NULL, forwarding_plan_used_switch},
+    {0},
 };
 
 static const Task discovery = {(const Phase[]){{discovery_begin, NULL}, {0}}, finish_discovery};
 static const Task setup = {setup_phases, finish_setup};
 static const Task light_sweep = {(const Phase[]){{NULL, discovery_plan_check}, {0}},
                                  finish_light_sweep};
+static const Task multicast = {multicast_phases, rest_or_sweep};
 static const Task polling = {(const Phase[]){{election_begin_poll, NULL}, {0}}, finish_poll};
 static const Task handover = {(const Phase[]){{election_begin_handover, NULL}, {0}}, finish_poll};
 
@@ -126,6 +137,7 @@ static void step_back(Manager *manager, SmState state)
     manager->routine_time = SIM_NEVER;
     g_clear_pointer(&manager->sweep.error, g_ref_string_release);
     subnet_hold(&manager->memory.written, NULL);
+    g_clear_pointer(&manager->memory.roster, roster_free);
 }
 
 /* Without routes, a subnet that is in use still gets its returning links back. */
@@ -133,6 +145,9 @@ static void take_charge(Manager *manager, SimTime now)
 {
     Subnet *subnet = manager->seen;
     manager->memory.self.state = SM_MASTER;
+    const GArray *groups = manager->policy->groups;
+    if (groups && groups->len && !manager->memory.roster)
+        manager->memory.roster = roster_new(groups->len);
     g_autoptr(GError) error = NULL;
     if (!forwarding_route(subnet, &error))
         note_error(manager, error);
@@ -176,6 +191,11 @@ static void finish_setup(Manager *manager, SimTime now)
 static void finish_light_sweep(Manager *manager, SimTime now)
 {
     manager->counts.light_sweeps++;
+    rest_or_sweep(manager, now);
+}
+
+static void rest_or_sweep(Manager *manager, SimTime now)
+{
     if (manager->errand.status == ERRAND_SOUND)
         manager->routine_time = now + manager->policy->config.sweep_interval;
     else
@@ -192,17 +212,27 @@ static void finish_poll(Manager *manager, SimTime now)
         manager->routine_time = now + config->poll_interval;
 }
 
+/* Trees wait until the manager has nothing else to do, so that many joins share one round. */
+static bool wants_trees(const Manager *manager)
+{
+    const Roster *roster = manager->memory.roster;
+    return roster && roster->wants_trees && manager->seen;
+}
+
 static void advance(Manager *manager, SimTime now)
 {
     if (manager->advancing)
         return;
     manager->advancing = true;
-    while (manager->task ? errand_advance(&manager->errand, now) : manager->sweep_wanted) {
+    while (manager->task ? errand_advance(&manager->errand, now)
+                         : manager->sweep_wanted || wants_trees(manager)) {
         const Task *task = g_steal_pointer(&manager->task);
         if (manager->sweep_wanted)
             begin_sweep(manager, now);
-        else
+        else if (task)
             task->finish(manager, now);
+        else
+            begin_task(manager, &multicast);
     }
     manager->advancing = false;
 }
@@ -306,7 +336,7 @@ SimTime manager_deadline(const Manager *manager)
 {
     if (manager->task)
         return errand_deadline(&manager->errand);
-    return manager->sweep_wanted ? manager->sweep.noticed : SIM_NEVER;
+    return manager->sweep_wanted ? manager->sweep.noticed : wants_trees(manager) ? 0 : SIM_NEVER;
 }
 
 SimTime manager_routine_time(const Manager *manager)

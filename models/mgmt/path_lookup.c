@@ -7,7 +7,7 @@ typedef struct {
     unsigned *mbps;
 } Limits;
 
-static unsigned nominal_mbps(const uint8_t *port_info)
+unsigned nominal_mbps(const uint8_t *port_info)
 {
     /* By the position of the one bit that each field has set. */
     static const unsigned lanes[] = {1, 4, 8, 12, 2}, speeds[] = {2500, 5000, 10000},

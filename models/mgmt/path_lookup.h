@@ -14,3 +14,6 @@ typedef struct {
  * `mbps`, the nominal rate, which may be NULL. */
 bool path_lookup(const Subnet *subnet, PathEnd source, PathEnd destination, Path *path,
                  unsigned *mbps);
+
+/* The rate of a link as records state it: 4x QDR is 40 Gb/s, and 4x EDR 100. */
+unsigned nominal_mbps(const uint8_t *port_info);

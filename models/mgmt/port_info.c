@@ -1,4 +1,5 @@
 /* PortInfo, as an agent serves it. */
+#include "models/link/guard.h"
 #include "models/link/physical.h"
 #include "models/mgmt/attributes.h"
 
@@ -8,6 +9,7 @@ enum {
     CAP_SYSTEM_IMAGE_GUID = 0x800,
     CAP_EXTENDED_SPEEDS = 0x4000,
     CAP_MASK2 = 0x8000,
+    CAP_CLIENT_REREGISTRATION = 0x2000000,
     CAP2_2X = 0x10,
     CAP2_HDR = 0x20,
     CAP2_NDR = 0x400,
@@ -61,6 +63,11 @@ static void put_link(const Port *port, uint8_t *data)
     field_set(data, PORT_INFO_HIGH_LIMIT, cold->arbitration.high_limit);
     field_set(data, PORT_INFO_HIGH_CAP, ARBITRATION_ENTRIES);
     field_set(data, PORT_INFO_LOW_CAP, ARBITRATION_ENTRIES);
+    field_set(data, PORT_INFO_VL_STALL_COUNT, cold->guards.vl_stall_count);
+    field_set(data, PORT_INFO_HOQ_LIFE, cold->guards.hoq_life);
+    field_set(data, PORT_INFO_ENFORCE_INBOUND, cold->guards.enforce_inbound);
+    field_set(data, PORT_INFO_ENFORCE_OUTBOUND, cold->guards.enforce_outbound);
+    field_set(data, PORT_INFO_PKEY_VIOLATIONS, MIN(cold->errors[PKEY_VIOLATIONS], UINT16_MAX));
 }
 
 /* A switch's port 0 has no link to bring up. */
@@ -81,7 +88,7 @@ static void put_address(const Agent *agent, const Port *port, uint8_t *data)
     field_set(data, PORT_INFO_GUID_CAP, 1);
     field_set(data, PORT_INFO_CAPABILITIES,
               CAP_SL_MAPPING | CAP_SYSTEM_IMAGE_GUID | CAP_EXTENDED_SPEEDS | CAP_MASK2 |
-                  (port->number == 0 ? CAP_TRAPS : 0) |
+                  (port->number == 0 ? CAP_TRAPS : CAP_CLIENT_REREGISTRATION) |
                   (port == agent->manager_port ? CAP_IS_SM : 0));
     field_set(data, PORT_INFO_CAPABILITIES2, CAP2_2X | CAP2_HDR | CAP2_NDR);
 }
@@ -168,6 +175,17 @@ static void take_physical_state(const Agent *agent, Port *port, const uint8_t *d
         network_after_training(agent->network, port, port_restart_training(shard, port));
 }
 
+static void take_guards(Port *port, const uint8_t *data)
+{
+    port->cold->guards = (PortGuards){
+        .enforce_inbound = field_get(data, PORT_INFO_ENFORCE_INBOUND),
+        .enforce_outbound = field_get(data, PORT_INFO_ENFORCE_OUTBOUND),
+        .hoq_life = field_get(data, PORT_INFO_HOQ_LIFE),
+        .vl_stall_count = field_get(data, PORT_INFO_VL_STALL_COUNT),
+    };
+    port_guards_changed(port);
+}
+
 bool port_info_set(const Query *query, const uint8_t *data)
 {
     Port *port = query_port(query, query->modifier & MODIFIER_PORT_MASK);
@@ -183,5 +201,9 @@ bool port_info_set(const Query *query, const uint8_t *data)
         take_link(port, data);
         take_physical_state(query->agent, port, data);
     }
+    if (!has_address(query, port))
+        take_guards(port, data);
+    else if (field_get(data, PORT_INFO_CLIENT_REREGISTER))
+        query->agent->port_to_register = port->number;
     return true;
 }

@@ -21,7 +21,7 @@ bool qos_begin(Subnet *subnet, G_GNUC_UNUSED GError **error)
 
 unsigned qos_link_vls(const Subnet *subnet, PortRef port)
 {
-    return MIN(subnet->policy->vls,
+    return MIN(MIN(subnet->policy->vls, subnet->policy->config.max_vls),
                vls_of_code(subnet_link_minimum(subnet, port, PORT_INFO_VL_CAP)));
 }
 

@@ -1,11 +1,12 @@
 #include "models/mgmt/setup.h"
 
 #include "models/link/port.h"
+#include "models/mgmt/policing.h"
 #include "models/mgmt/qos.h"
 
 /* A Set writes the whole of PortInfo: it repeats what the port said, with 0 where that means no
  * change. */
-static void copy_port_info(const Subnet *subnet, PortRef port, uint8_t *data)
+void setup_copy_port_info(const Subnet *subnet, PortRef port, uint8_t *data)
 {
     memcpy(data, known_port_info(subnet, port), SMP_DATA_BYTES);
     field_set(data, PORT_INFO_STATE, 0);
@@ -35,6 +36,7 @@ static void put_link(const Subnet *subnet, PortRef port, uint8_t *data)
     field_set(data, PORT_INFO_NEIGHBOR_MTU, subnet_link_minimum(subnet, port, PORT_INFO_MTU_CAP));
     field_set(data, PORT_INFO_OPERATIONAL_VLS, code_of_vls(qos_link_vls(subnet, port)));
     field_set(data, PORT_INFO_HIGH_LIMIT, qos_arbitration(subnet, port)->high_limit);
+    policing_put_port_info(subnet, port, data);
     field_set(data, PORT_INFO_STATE, PORT_ARMED);
 }
 
@@ -43,7 +45,7 @@ static bool prepare_arming(const Subnet *subnet, const Request *request, uint8_t
     const TopoPort *port = topology_port(subnet->graph, request->target);
     if (!port->lid && !port_is_cabled(port))
         return false;
-    copy_port_info(subnet, request->target, data);
+    setup_copy_port_info(subnet, request->target, data);
     bool is_readdressed = port->lid && put_address(subnet, port, data);
     if (!port_is_cabled(port) || known_port_state(subnet, request->target) != PORT_INIT)
         return is_readdressed;
@@ -55,7 +57,7 @@ static bool prepare_activation(const Subnet *subnet, const Request *request, uin
 {
     if (known_port_state(subnet, request->target) != PORT_ARMED)
         return false;
-    copy_port_info(subnet, request->target, data);
+    setup_copy_port_info(subnet, request->target, data);
     field_set(data, PORT_INFO_STATE, PORT_ACTIVE);
     return true;
 }

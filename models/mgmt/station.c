@@ -1,8 +1,8 @@
 #include "models/mgmt/station.h"
 
 #include "models/mgmt/administration.h"
-#include "models/mgmt/path_query.h"
 #include "models/mgmt/smi.h"
+#include "models/mgmt/subscription.h"
 
 /* VL15 has no credits to stop an SMP that tables send in a circle. */
 enum { MOST_SWITCHES_CROSSED = 255 };
@@ -28,6 +28,15 @@ static void pass_answer_to_manager(const Station *station, const uint8_t *mad)
         shard_pause(shard);
 }
 
+static inline bool answer_as_agent(Station *station, unsigned port, uint8_t *mad)
+{
+    bool is_answered = agent_answer(&station->agent, port, mad);
+    if (station->agent.port_to_register)
+        subscriptions_renew(station, station->agent.port_to_register);
+    station->agent.port_to_register = 0;
+    return is_answered;
+}
+
 static inline bool answer_smp(Station *station, unsigned port, uint8_t *mad)
 {
     unsigned method = field_get(mad, SMP_METHOD);
@@ -35,7 +44,7 @@ static inline bool answer_smp(Station *station, unsigned port, uint8_t *mad)
         method == METHOD_TRAP ||
         (field_get(mad, SMP_ATTRIBUTE) == ATTRIBUTE_SM_INFO && method <= METHOD_SET);
     if (!is_for_manager || !manager_listens_at(station, port))
-        return agent_answer(&station->agent, port, mad);
+        return answer_as_agent(station, port, mad);
     Shard *shard = station->agent.node->shard;
     manager_answer(station->manager, mad, shard->now);
     shard_pause(shard);
@@ -65,11 +74,14 @@ static bool answer_lid_routed(Station *station, unsigned port, uint8_t *mad)
     if (field_get(mad, SMP_CLASS) != CLASS_SA)
         return false;
     if (field_get(mad, SMP_METHOD) & METHOD_IS_RESPONSE) {
-        path_query_receive(station, mad);
+        sa_query_receive(station, mad);
         return false;
     }
-    return manager_listens_at(station, port) && manager_state(station->manager) == SM_MASTER &&
-           administration_answer(manager_subnet(station->manager), mad);
+    if (!manager_listens_at(station, port) || manager_state(station->manager) != SM_MASTER)
+        return false;
+    if (field_get(mad, SMP_METHOD) != METHOD_GET) /* it may leave the manager with work */
+        shard_pause(station->agent.node->shard);
+    return administration_answer(manager_subnet(station->manager), mad);
 }
 
 /* `port` is where the packet came in, or where it starts. */

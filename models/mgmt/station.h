@@ -18,8 +18,9 @@ struct Station {
     uint8_t manager_port;
     bool manager_is_wanted, is_off;
 
-    GHashTable *queries; /* the node's open PathQuery, by transaction; NULL at first */
+    GHashTable *queries; /* the node's open SaQuery, by transaction; NULL at first */
     uint32_t queries_made;
+    GPtrArray *subscriptions; /* NULL at first */
 };
 
 /* Owns a MAD that has arrived for the node, or that is on VL15. */

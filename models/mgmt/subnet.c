@@ -52,6 +52,7 @@ static void subnet_clear(void *box)
     g_clear_pointer(&subnet->routes, routes_free);
     g_array_unref(subnet->managers);
     g_array_unref(subnet->planned);
+    g_clear_pointer(&subnet->tree_planners, g_hash_table_unref);
 }
 
 void subnet_hold(Subnet **holder, Subnet *subnet)

@@ -2,6 +2,7 @@
  * it learns and changes things. A request is a few bytes; its SMP is made only when it is sent. */
 #pragma once
 
+#include "models/link/port.h"
 #include "models/mgmt/config.h"
 #include "models/routing/routing.h"
 #include "models/wire/smp.h"
@@ -28,6 +29,7 @@ typedef struct {
 } KnownManager;
 
 typedef struct Subnet Subnet;
+typedef struct Roster Roster;
 
 /* What a manager keeps from one sweep to the next. */
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     uint64_t *lid_owners; /* by LID: the GUID of the port that had it last. NULL at first */
     Subnet *written;      /* the last sweep whose routes it began to send, or NULL */
     uint64_t blocks_sent;
+    Roster *roster; /* NULL unless it is the master, and has multicast groups to offer */
 } SmMemory;
 
 struct Subnet {
@@ -44,11 +47,12 @@ struct Subnet {
     GArray *nodes;             /* KnownNode, in step with the graph's nodes */
     GHashTable *nodes_by_guid; /* see subnet_find_node */
     GHashTable *ports_by_guid;
-    PortRef home;     /* the manager's own port */
-    GArray *managers; /* KnownManager: the others */
-    PortRef leader;   /* the manager that a standby polls */
-    Routes *routes;   /* NULL before routing, and if no engine serves */
-    GArray *planned;  /* Request */
+    PortRef home;              /* the manager's own port */
+    GArray *managers;          /* KnownManager: the others */
+    PortRef leader;            /* the manager that a standby polls */
+    Routes *routes;            /* NULL before routing, and if no engine serves */
+    GArray *planned;           /* Request */
+    GHashTable *tree_planners; /* see multicast_tables.c; NULL at first */
 };
 
 typedef struct Request Request;
@@ -125,4 +129,12 @@ static inline unsigned known_port_state(const Subnet *subnet, PortRef port)
 static inline unsigned known_lft_top(const Subnet *subnet, uint32_t node)
 {
     return field_get(known_node(subnet, node)->switch_info, SWITCH_INFO_LFT_TOP);
+}
+
+/* Whether a port with an address has come up since this manager last set it, or has had another. */
+static inline bool known_as_newly_mastered(const Subnet *subnet, PortRef port)
+{
+    return known_port_state(subnet, port) == PORT_INIT ||
+           field_get(known_port_info(subnet, port), PORT_INFO_SM_LID) !=
+               topology_port(subnet->graph, subnet->home)->lid;
 }

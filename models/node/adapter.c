@@ -17,6 +17,16 @@ void adapter_add_queue_pair(Node *node, unsigned port, const QpSettings *setting
     qp->number = FIRST_DATA_QP + count;
 }
 
+/* A real queue pair holds an index into the table, and so follows a change of membership. */
+void adapter_pkeys_changed(const Node *node, const Port *port)
+{
+    for (uint32_t i = 0; i < node->queue_pair_count; i++) {
+        QueuePair *qp = node->queue_pairs[i];
+        if (qp->port == port && port_find_pkey(port, qp->pkey))
+            qp->pkey = port_find_pkey(port, qp->pkey);
+    }
+}
+
 static inline void deliver(Port *port, QueuePair *qp, const Packet *packet)
 {
     if (G_LIKELY(pkeys_match(packet->pkey, qp->pkey))) {
@@ -27,13 +37,16 @@ static inline void deliver(Port *port, QueuePair *qp, const Packet *packet)
     }
 }
 
-/* A port that sends to a group is on its tree, and may get packets that it never asked for. */
 G_GNUC_NO_INLINE static void deliver_to_group(const Node *node, Port *port, const Packet *packet)
 {
-    const GPtrArray *attached = multicast_attached(node, packet->dlid);
-    for (unsigned i = 0; attached && i < attached->len; i++)
-        if (((QueuePair *)attached->pdata[i])->port == port)
-            deliver(port, attached->pdata[i], packet);
+    const GArray *attached = multicast_attached(node, packet->dlid);
+    for (unsigned i = 0; attached && i < attached->len; i++) {
+        Attachment attachment = g_array_index(attached, Attachment, i);
+        QueuePair *qp = attachment.qp;
+        if (*attachment.is_open && qp->port == port && qp->path.dlid == packet->slid &&
+            qp->peer_number == packet->deth.source_qp)
+            deliver(port, qp, packet);
+    }
 }
 
 static inline QueuePair *queue_pair_for(const Node *node, const Port *port, const Packet *packet)

@@ -16,6 +16,9 @@ static inline QueuePair *adapter_queue_pair(const Node *node, uint32_t number)
 /* Gives a zeroed queue pair its port and the next free number. It stays the caller's. */
 void adapter_add_queue_pair(Node *node, unsigned port, const QpSettings *settings, QueuePair *qp);
 
+/* To follow a change to the port's P_Key table. */
+void adapter_pkeys_changed(const Node *node, const Port *port);
+
 /* Each handles the event of that name, for a packet that the port has taken in. */
 void adapter_arrival(Shard *shard, Node *node, Port *port, Packet *packet);
 void adapter_sent(void *note);

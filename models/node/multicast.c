@@ -4,13 +4,13 @@ struct Multicast {
     GArray *masks;       /* MASKS_PER_LID for each LID */
     GArray *shares;      /* by share: how many hold it or, if it is free, the next free one */
     uint32_t free_share; /* 0 stands for none */
-    GPtrArray *attached; /* by LID: a GPtrArray of queue pairs, or NULL */
+    GPtrArray *attached; /* by LID: a GArray of Attachment, or NULL */
 };
 
-static void free_attached(void *queue_pairs)
+static void free_attached(void *attachments)
 {
-    if (queue_pairs)
-        g_ptr_array_unref(queue_pairs);
+    if (attachments)
+        g_array_unref(attachments);
 }
 
 static Multicast *multicast_of(Node *node)
@@ -42,6 +42,12 @@ uint16_t *multicast_masks(Node *node, unsigned lid)
     if (index >= masks->len)
         g_array_set_size(masks, index + 1);
     return (uint16_t *)masks->data + index * MASKS_PER_LID;
+}
+
+void multicast_clear_table(const Node *node)
+{
+    if (node->multicast)
+        g_array_set_size(node->multicast->masks, 0);
 }
 
 unsigned multicast_next_output(const Node *node, const Packet *packet, unsigned after)
@@ -95,18 +101,18 @@ bool multicast_leave_share(Node *node, uint32_t share)
     return true;
 }
 
-void multicast_attach(Node *node, unsigned lid, QueuePair *qp)
+void multicast_attach(Node *node, unsigned lid, Attachment attachment)
 {
     GPtrArray *attached = multicast_of(node)->attached;
     unsigned index = lid - FIRST_MULTICAST_LID;
     if (index >= attached->len)
         g_ptr_array_set_size(attached, (int)index + 1);
     if (!attached->pdata[index])
-        attached->pdata[index] = g_ptr_array_new();
-    g_ptr_array_add(attached->pdata[index], qp);
+        attached->pdata[index] = g_array_new(FALSE, FALSE, sizeof attachment);
+    g_array_append_val(attached->pdata[index], attachment);
 }
 
-const GPtrArray *multicast_attached(const Node *node, unsigned lid)
+const GArray *multicast_attached(const Node *node, unsigned lid)
 {
     unsigned index = lid - FIRST_MULTICAST_LID;
     const Multicast *multicast = node->multicast;

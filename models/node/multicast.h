@@ -24,6 +24,7 @@ void multicast_free(Multicast *multicast);
 /* The MASKS_PER_LID port masks of a LID within the table, to read or change. Bit b of mask m
  * stands for port 16m + b. They are good until the next call. */
 uint16_t *multicast_masks(Node *node, unsigned lid);
+void multicast_clear_table(const Node *node);
 /* The next output port above `after` for a packet, never its input; 0 after the last. */
 unsigned multicast_next_output(const Node *node, const Packet *packet, unsigned after);
 
@@ -36,6 +37,12 @@ bool multicast_leave_share(Node *node, uint32_t share);
 
 /* For an adapter */
 
-void multicast_attach(Node *node, unsigned lid, QueuePair *qp);
-/* The queue pairs attached to a LID, or NULL. */
-const GPtrArray *multicast_attached(const Node *node, unsigned lid);
+/* A queue pair that takes what its peer sends to a group, whenever its host is a member. */
+typedef struct {
+    QueuePair *qp;
+    const bool *is_open;
+} Attachment;
+
+void multicast_attach(Node *node, unsigned lid, Attachment attachment);
+/* The Attachments of a LID, or NULL. */
+const GArray *multicast_attached(const Node *node, unsigned lid);

@@ -1,5 +1,6 @@
 #include "models/node/node.h"
 
+#include "models/link/guard.h"
 #include "models/link/receive.h"
 #include "models/node/adapter.h"
 #include "models/node/switch.h"
@@ -57,6 +58,7 @@ void node_send_gmp(Node *node, unsigned output, Packet *packet)
     } else if (node->kind == NODE_SWITCH) {
         switch_send_own(node->shard, node, port, packet);
     } else {
+        packet->pkey = port_find_pkey(port, DEFAULT_PKEY);
         lane_append(port, vl, packet);
         adapter_serve(node->shard, port);
     }

@@ -17,11 +17,14 @@ typedef enum { WC_SUCCESS = 0, WC_WR_FLUSH_ERR = 5, WC_RETRY_EXC_ERR = 12 } WcSt
 
 const char *wc_status_name(WcStatus status);
 
+enum { DEFAULT_QKEY = 0x11111111 };
+
 typedef struct QueuePair QueuePair;
 
 /* Shared by many queue pairs. The callbacks may post. */
 typedef struct {
     TransportType transport;
+    uint32_t qkey; /* on UD */
     bool grh;
     uint8_t retries;
     uint32_t ack_every;  /* packets; the last of a message asks for an ACK too */

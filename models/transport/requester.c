@@ -3,7 +3,7 @@
 #include "models/transport/internal.h"
 
 /* Every message of a flow is written to the start of one buffer at its peer. */
-enum { REMOTE_ADDRESS = 0x10000000, UD_QKEY = 0x11111111 };
+enum { REMOTE_ADDRESS = 0x10000000 };
 
 static Opcode opcode_for(const QueuePair *qp, const Message *message, bool first, bool last)
 {
@@ -30,7 +30,7 @@ static void fill_next_packet(QueuePair *qp, Packet *packet)
                        last ? request->message.size - (number - request->first) * qp->path.mtu
                             : qp->path.mtu);
     if (qp->settings->transport == TRANSPORT_UD) {
-        packet->deth.qkey = UD_QKEY;
+        packet->deth.qkey = qp->settings->qkey;
         packet->deth.source_qp = qp->number;
         return;
     }

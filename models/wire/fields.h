@@ -26,6 +26,7 @@ typedef enum {
     LAYOUT_NOTICE,
     LAYOUT_SA,
     LAYOUT_PATH_RECORD,
+    LAYOUT_MEMBER_RECORD,
 } Layout;
 
 typedef enum {

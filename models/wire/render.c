@@ -24,11 +24,13 @@ static uint8_t *put_lrh(uint8_t *lrh, const Packet *packet)
 static uint8_t *put_grh(uint8_t *grh, const Packet *packet, const GlobalRoute *route)
 {
     field_set(grh, GRH_VERSION, GRH_IPV6);
+    field_set(grh, GRH_TCLASS, route->traffic_class);
+    field_set(grh, GRH_FLOW_LABEL, route->flow_label);
     field_set(grh, GRH_LENGTH, packet->length - LRH_BYTES - GRH_BYTES - VCRC_BYTES);
     field_set(grh, GRH_NEXT_HEADER, NEXT_HEADER_BTH);
     field_set(grh, GRH_SOURCE_PREFIX, DEFAULT_GID_PREFIX);
     field_set(grh, GRH_SOURCE_GUID, route->source_guid);
-    field_set(grh, GRH_DEST_PREFIX, DEFAULT_GID_PREFIX);
+    field_set(grh, GRH_DEST_PREFIX, route->group_prefix ? route->group_prefix : DEFAULT_GID_PREFIX);
     field_set(grh, GRH_DEST_GUID, route->destination_guid);
     return grh + GRH_BYTES;
 }

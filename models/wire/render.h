@@ -5,9 +5,12 @@
 
 #include "models/wire/packet.h"
 
-/* The port GUIDs of a GRH, under the default prefix. */
+/* What a GRH holds. A port's GID is its GUID under the default prefix. */
 typedef struct {
     uint64_t source_guid, destination_guid;
+    uint64_t group_prefix; /* the upper half of an MGID, or 0 */
+    uint32_t flow_label;
+    uint8_t traffic_class;
 } GlobalRoute;
 
 /* Writes from the LRH to the VCRC and returns the length. `route` is read only for a packet with

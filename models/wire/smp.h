@@ -13,6 +13,7 @@ enum {
     SMP_INITIAL_PATH = 128,
     SMP_RETURN_PATH = 192,
     SMP_DATA_BYTES = 64,
+    SMP_DATA_WORDS = 32, /* of 16 bits */
     SMP_MAX_HOPS = 63,
 };
 
@@ -22,7 +23,9 @@ typedef enum {
     METHOD_TRAP = 0x05,
     METHOD_TRAP_REPRESS = 0x07,
     METHOD_IS_RESPONSE = 0x80,
+    METHOD_DELETE = 0x15,
     METHOD_GET_RESPONSE = 0x81,
+    METHOD_DELETE_RESPONSE = 0x95,
 } MadMethod;
 
 typedef enum {
@@ -39,9 +42,11 @@ typedef enum {
     ATTRIBUTE_NODE_INFO = 0x11,
     ATTRIBUTE_SWITCH_INFO = 0x12,
     ATTRIBUTE_PORT_INFO = 0x15,      /* the modifier is the port */
+    ATTRIBUTE_PKEY_TABLE = 0x16,     /* port << 16 | block */
     ATTRIBUTE_SL_TO_VL = 0x17,       /* input port << 8 | output port, and wildcards */
     ATTRIBUTE_VL_ARBITRATION = 0x18, /* block << 16 | port */
     ATTRIBUTE_LFT = 0x19,            /* block */
+    ATTRIBUTE_MFT = 0x1B,            /* position << 28 | block */
     ATTRIBUTE_SM_INFO = 0x20,        /* in a Set, what the manager is to do */
 } SmpAttribute;
 
@@ -62,6 +67,10 @@ enum {
     VLARB_HIGH_BLOCK = 3,
     VLARB_LAST_BLOCK = 4,
     VLARB_BLOCK_ENTRIES = 32,
+    PKEY_PORT_SHIFT = 16,
+    PKEY_BLOCK_MASK = 0xFFFF,
+    MFT_POSITION_SHIFT = 28,
+    MFT_BLOCK_MASK = 0x1FF,
 };
 
 /* PortInfo's codes for MTUs (256 to 4096) and for numbers of data VLs (1, 2, 4, 8, 15). */
@@ -86,6 +95,21 @@ static inline unsigned vls_of_code(unsigned code)
 static inline unsigned code_of_vls(unsigned vls)
 {
     return g_bit_storage(2 * vls - 1);
+}
+
+/* For an attribute that is a block of P_Keys or port masks. */
+static inline void smp_put_words(uint8_t *data, const uint16_t words[SMP_DATA_WORDS])
+{
+    for (size_t i = 0; i < SMP_DATA_WORDS; i++) {
+        data[2 * i] = words[i] >> 8;
+        data[2 * i + 1] = (uint8_t)words[i];
+    }
+}
+
+static inline void smp_get_words(const uint8_t *data, uint16_t words[SMP_DATA_WORDS])
+{
+    for (size_t i = 0; i < SMP_DATA_WORDS; i++)
+        words[i] = data[2 * i] << 8 | data[2 * i + 1];
 }
 
 static inline unsigned vlarb_first_entry(unsigned block)
@@ -118,6 +142,8 @@ static inline void smp_init(uint8_t mad[MAD_BYTES], MadMethod method, SmpAttribu
 static inline void mad_answer(uint8_t mad[MAD_BYTES], unsigned status)
 {
     field_set(mad, SMP_STATUS, status);
-    field_set(mad, SMP_METHOD, METHOD_GET_RESPONSE);
+    field_set(mad, SMP_METHOD,
+              field_get(mad, SMP_METHOD) == METHOD_DELETE ? METHOD_DELETE_RESPONSE
+                                                          : METHOD_GET_RESPONSE);
     field_set(mad, SMP_RETURNING, field_get(mad, SMP_CLASS) == CLASS_DIRECTED_SMP);
 }

@@ -63,6 +63,7 @@ static void ask_for_path(Inquiry *inquiry)
     inquiry->query.destination_guid = topology_port(inquiry->fabric->topology, peer)->guid;
     inquiry->query.slid = qp->port->cold->lmc ? qp->path.slid : 0;
     inquiry->query.dlid = qp->port->cold->lmc ? qp->path.dlid : 0;
+    inquiry->query.pkey = qp->pkey;
     path_query_begin(&inquiry->query);
 }
 
@@ -152,6 +153,7 @@ QpSettings flow_qp_settings(const Traffic *traffic)
 {
     return (QpSettings){
         .transport = traffic->transport,
+        .qkey = DEFAULT_QKEY,
         .grh = traffic->grh,
         .retries = traffic->retries,
         .ack_every = traffic->ack_every,
@@ -167,8 +169,9 @@ void flow_schedule(Flow *flow, const Fabric *fabric, SimTime start)
     if (flow->traffic->ask_sa) {
         flow->inquiry = g_new(Inquiry, 1);
         *flow->inquiry = (Inquiry){
-            .query = {.station = management_station(fabric->management, flow->from.node),
-                      .port = flow->from.port,
+            .query = {.request = {.station =
+                                      management_station(fabric->management, flow->from.node),
+                                  .port = flow->from.port},
                       .done = on_path},
             .flow = flow,
             .fabric = fabric,

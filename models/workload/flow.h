@@ -20,7 +20,21 @@ typedef struct {
     uint32_t member; /* the far host's index in the entry's members, for a flow with many */
 } Connection;
 
-typedef enum { FLOW_SOUND, FLOW_NO_PATH, FLOW_SL_DROPPED, FLOW_NO_ANSWER } FlowFault;
+/* A receiver of a multicast. */
+typedef struct {
+    Endpoint endpoint;
+    PortRef port;
+    const Subscription *subscription; /* NULL until the flow has connected */
+} GroupListener;
+
+typedef enum {
+    FLOW_SOUND,
+    FLOW_NO_PATH,
+    FLOW_SL_DROPPED,
+    FLOW_NO_ANSWER,
+    FLOW_NO_MEMBER,
+    FLOW_NOT_JOINED
+} FlowFault;
 
 typedef struct {
     PathQuery query;
@@ -34,6 +48,8 @@ struct Flow {
     PortRef from, to;        /* `to` is the first of its peers, or the one that it cannot reach */
     Connection *connections; /* in order of `member` */
     uint32_t connection_count;
+    GroupListener *listeners; /* of a multicast, whose one connection has only a near end */
+    uint32_t listener_count;
     uint32_t member; /* its own index in the entry's members */
     Message message;
     Random random;

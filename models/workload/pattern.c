@@ -1,5 +1,14 @@
 #include "models/workload/pattern.h"
 
+static void add_listeners(Flow *flow)
+{
+    const Traffic *traffic = flow->traffic;
+    flow->listeners = g_new0(GroupListener, traffic_connections(traffic));
+    for (unsigned i = 0; i < traffic->audience->hosts->len; i++)
+        if (traffic_reaches(traffic, audience_at(traffic->audience, i)))
+            flow->listeners[flow->listener_count++].port = audience_at(traffic->audience, i)->port;
+}
+
 static void init_flow(Flow *flow, const Traffic *traffic, uint32_t member, const uint32_t *peers,
                       uint32_t peer_count)
 {
@@ -13,6 +22,8 @@ static void init_flow(Flow *flow, const Traffic *traffic, uint32_t member, const
     for (uint32_t i = 0; i < peer_count; i++)
         flow->connections[i].member = peers[i];
     flow->to = pattern_peer(flow, &flow->connections[0]);
+    if (traffic->audience)
+        add_listeners(flow);
 }
 
 PortRef pattern_peer(const Flow *flow, const Connection *connection)

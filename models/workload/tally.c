@@ -46,8 +46,15 @@ Tally flow_tally(const Flow *flow, bool drained)
         tally_add(&tally, endpoint_tally(&flow->connections[i].near));
         tally_add(&tally, endpoint_tally(&flow->connections[i].far));
     }
+    bool is_awaited = !flow->listeners && tally.messages < flow->posted;
+    for (uint32_t i = 0; i < flow->listener_count; i++) {
+        const GroupListener *listener = &flow->listeners[i];
+        tally_add(&tally, endpoint_tally(&listener->endpoint));
+        is_awaited |= listener->subscription && listener->subscription->is_member &&
+                      listener->endpoint.qp.responder.messages < flow->posted;
+    }
     bool all_sent = flow->closed && flow->completed == flow->posted;
-    if (!all_sent || (!drained && tally.messages < flow->posted))
+    if (!all_sent || (!drained && is_awaited))
         tally.status = MAX(tally.status, STATUS_UNFINISHED);
     return tally;
 }
@@ -99,6 +106,7 @@ static double job_progress(const Job *job, SimTime now)
     Tally tally = job_tally(job, false);
     double messages =
         (double)traffic->count * job->flow_count * (traffic->pattern == PATTERN_PING_PONG ? 2 : 1);
+    messages *= MAX(job->flows[0].listener_count, 1);
     uint32_t size = job->flows[0].message.size;
     return size ? tally.bytes / (messages * size) : tally.messages / messages;
 }

@@ -4,8 +4,9 @@
 
 #define FIELD(member) offsetof(Traffic, member)
 
-static const char *const pattern_names[] = {"single", "permutation", "shift",     "uniform",
-                                            "incast", "all-to-all",  "ping-pong", NULL};
+static const char *const pattern_names[] = {"single",    "permutation", "shift",
+                                            "uniform",   "incast",      "all-to-all",
+                                            "ping-pong", "multicast",   NULL};
 static const char *const op_names[] = {"write", "send", NULL};
 static const char *const transport_names[] = {"rc", "ud", NULL};
 
@@ -14,10 +15,13 @@ static const Param params[] = {
      .help = "Its key in the results; by default flow0, flow1, ..."},
     {"pattern", PARAM_CHOICE, FIELD(pattern), "single", .choices = pattern_names,
      .help = "Who sends to whom."},
-    {"from", PARAM_TEXT, FIELD(from), .help = "The sender of a single flow or a ping-pong."},
+    {"from", PARAM_TEXT, FIELD(from),
+     .help = "The sender of a single flow, a ping-pong or a multicast."},
     {"to", PARAM_TEXT, FIELD(to),
      .help = "The receiver of a single flow, a ping-pong or an incast."},
     {"hosts", PARAM_LIST, FIELD(hosts), .help = "The hosts of a pattern; by default all."},
+    {"group", PARAM_TEXT, FIELD(group),
+     .help = "The group that a multicast sends to; by default one of its own, which `hosts` join."},
     {"by", PARAM_COUNT, FIELD(by), "1", "-1000000", "1000000",
      .help = "How many hosts further on a shift sends."},
     {"op", PARAM_CHOICE, FIELD(op), "write", .choices = op_names,
@@ -42,6 +46,9 @@ static const Param params[] = {
      .help = "With `sm.lmc`, which of the paths to take; by default flows take them in turn."},
     {"ask_sa", PARAM_FLAG, FIELD(ask_sa), "false",
      .help = "Ask the subnet administrator for the path, over the wire, before sending."},
+    {"partition", PARAM_TEXT, FIELD(partition),
+     .help = "By name or P_Key; by default one in which the two ends can talk, the default "
+             "partition first."},
     {"grh", PARAM_FLAG, FIELD(grh), "false", .help = "Put a global route header on each packet."},
     {"immediate", PARAM_FLAG, FIELD(immediate), "false",
      .help = "End each message with immediate data."},
@@ -68,11 +75,12 @@ static const struct {
     [PATTERN_INCAST] = {.needed = {"to"}, .optional = {"hosts", "from"}},
     [PATTERN_ALL_TO_ALL] = {.optional = {"hosts"}},
     [PATTERN_PING_PONG] = {.needed = {"from", "to"}},
+    [PATTERN_MULTICAST] = {.needed = {"from"}, .optional = {"hosts", "group"}},
 };
 
 static bool check_pattern_keys(const Traffic *traffic, const char **key, GError **error)
 {
-    static const char *const keys[] = {"hosts", "by", "from", "to"};
+    static const char *const keys[] = {"hosts", "by", "from", "to", "group"};
     g_autofree char *what = traffic->pattern == PATTERN_SINGLE
                                 ? g_strdup("a flow without a 'pattern'")
                                 : g_strdup_printf("pattern %s", pattern_names[traffic->pattern]);
@@ -84,8 +92,29 @@ static bool check_pattern_keys(const Traffic *traffic, const char **key, GError 
             return fail(error, "%s %s '%s'", what, needed ? "needs" : "has no use for", *key);
     }
     *key = "from";
-    if (traffic->from && traffic->hosts)
+    if (traffic->pattern == PATTERN_INCAST && traffic->from && traffic->hosts)
         return fail(error, "name the senders of an incast in 'hosts' or in 'from', not in both");
+    return true;
+}
+
+static bool check_multicast_keys(Traffic *traffic, const char **key, GError **error)
+{
+    static const char *const of_paths[] = {"path", "ask_sa", "per_flow"};
+    static const char *const of_groups[] = {"hosts", "sl", "partition"};
+    if (traffic->pattern != PATTERN_MULTICAST)
+        return true;
+    if (traffic_has(traffic, *key = "transport") && traffic->transport != TRANSPORT_UD)
+        return fail(error, "only UD can multicast");
+    if (traffic_has(traffic, *key = "grh") && !traffic->grh)
+        return fail(error, "a multicast packet always has a GRH");
+    for (size_t i = 0; i < G_N_ELEMENTS(of_paths); i++)
+        if (traffic_has(traffic, *key = of_paths[i]))
+            return fail(error, "pattern multicast has no use for '%s'", *key);
+    for (size_t i = 0; i < G_N_ELEMENTS(of_groups); i++)
+        if (traffic->group && traffic_has(traffic, *key = of_groups[i]))
+            return fail(error, "give '%s' or 'group', not both: the group has its own", *key);
+    traffic->transport = TRANSPORT_UD;
+    traffic->grh = true;
     return true;
 }
 
@@ -144,9 +173,25 @@ static bool find_members(Traffic *traffic, const Topology *topology, const Names
     return true;
 }
 
+bool traffic_reaches(const Traffic *traffic, const AudienceHost *host)
+{
+    return host->receives &&
+           !port_ref_equal(host->port, g_array_index(traffic->members, PortRef, 0));
+}
+
+static uint64_t count_listeners(const Traffic *traffic)
+{
+    uint64_t count = 0;
+    for (unsigned i = 0; i < traffic->audience->hosts->len; i++)
+        count += traffic_reaches(traffic, audience_at(traffic->audience, i));
+    return count;
+}
+
 uint64_t traffic_connections(const Traffic *traffic)
 {
     uint64_t hosts = traffic->members->len;
+    if (traffic->audience)
+        return count_listeners(traffic);
     if (traffic->pattern == PATTERN_UNIFORM && !traffic->duration)
         return hosts * MIN(hosts - 1, (uint64_t)traffic->count);
     if (traffic->pattern == PATTERN_UNIFORM || traffic->pattern == PATTERN_ALL_TO_ALL)
@@ -161,7 +206,7 @@ static bool check_members(const Traffic *traffic, const char **key, GError **err
         *key = "to";
         return fail(error, "'%s' would only send to itself", traffic->to);
     }
-    if (!traffic->to && hosts < 2)
+    if (!traffic->to && hosts < 2 && traffic->pattern != PATTERN_MULTICAST)
         return fail(error, "pattern %s needs at least two hosts, and has %u",
                     pattern_names[traffic->pattern], hosts);
     *key = "by";
@@ -174,7 +219,8 @@ static bool check_members(const Traffic *traffic, const char **key, GError **err
 bool traffic_resolve(Traffic *traffic, const Topology *topology, const Names *names,
                      const char **key, GError **error)
 {
-    if (!check_pattern_keys(traffic, key, error) || !check_transport_keys(traffic, key, error))
+    if (!check_pattern_keys(traffic, key, error) || !check_multicast_keys(traffic, key, error) ||
+        !check_transport_keys(traffic, key, error))
         return false;
     *key = "duration";
     if (traffic->duration && traffic_has(traffic, "count"))

@@ -1,6 +1,7 @@
 /* One entry of a scenario's `traffic`: a flow, or a pattern of flows. */
 #pragma once
 
+#include "models/fabric/audience.h"
 #include "models/topology/names.h"
 #include "models/transport/queue_pair.h"
 #include "sim/params.h"
@@ -13,12 +14,13 @@ typedef enum {
     PATTERN_INCAST,
     PATTERN_ALL_TO_ALL,
     PATTERN_PING_PONG,
+    PATTERN_MULTICAST,
 } Pattern;
 
 typedef struct {
     char *name;
     Pattern pattern;
-    char *from, *to;
+    char *from, *to, *group, *partition;
     GStrv hosts;
     int64_t by;
     Operation op;
@@ -31,7 +33,9 @@ typedef struct {
 
     /* Set by the loader */
     ParamMask given;
-    char *origin; /* "file:line", for what only the running fabric can find wrong */
+    uint16_t pkey;            /* of `partition`, or 0 */
+    const Audience *audience; /* of a multicast; else NULL */
+    char *origin;             /* "file:line", for what only the running fabric can find wrong */
 
     /* Set by traffic_resolve */
     GArray *members; /* of PortRef: the hosts of a pattern, or `from` alone */
@@ -42,6 +46,8 @@ extern const ParamGroup traffic_params;
 
 enum { MAX_CONNECTIONS = 1 << 22 }; /* pairs of queue pairs in one run */
 
+/* Whether a host of a multicast's audience is among those that it is for. */
+bool traffic_reaches(const Traffic *traffic, const AudienceHost *host);
 /* The most connections that a resolved entry can need. */
 uint64_t traffic_connections(const Traffic *traffic);
 

@@ -1,6 +1,8 @@
 #include "models/workload/workload.h"
 
+#include "models/link/guard.h"
 #include "models/node/adapter.h"
+#include "models/workload/partition_choice.h"
 #include "models/workload/pattern.h"
 #include "sim/error.h"
 
@@ -40,6 +42,7 @@ void workload_free(Workload *workload)
         for (uint32_t i = 0; i < job->flow_count; i++) {
             g_free(job->flows[i].connections);
             g_free(job->flows[i].inquiry);
+            g_free(job->flows[i].listeners);
         }
         for (size_t i = 0; i < job->latency_count; i++)
             histogram_clear(&job->latencies[i]);
@@ -98,6 +101,8 @@ static unsigned connect_flow(Job *job, Flow *flow, Fabric *fabric)
             if (qp_vl(&connection->near.qp) == MANAGEMENT_VL ||
                 (answers && qp_vl(&connection->far.qp) == MANAGEMENT_VL))
                 flow->fault = FLOW_SL_DROPPED;
+            if (!choose_partition(connection, job->traffic->pkey))
+                flow->fault = FLOW_NO_MEMBER;
         } else {
             flow->fault = FLOW_NO_PATH;
         }
@@ -105,6 +110,47 @@ static unsigned connect_flow(Job *job, Flow *flow, Fabric *fabric)
             flow->to = peer;
     }
     return mtu;
+}
+
+static void open_listener(Job *job, Flow *flow, GroupListener *listener, Fabric *fabric)
+{
+    const QueuePair *sender = &flow->connections[0].near.qp;
+    QueuePair *qp = &listener->endpoint.qp;
+    open_endpoint(job, flow, &listener->endpoint, fabric, listener->port);
+    qp->path.dlid = sender->path.slid;
+    qp->peer_number = sender->number;
+    /* A port that comes up later has yet to get its table, which then decides on the top bit. */
+    uint16_t own = port_find_pkey(qp->port, sender->pkey);
+    qp->pkey = own ? own : sender->pkey & ~PKEY_FULL_MEMBER;
+    listener->subscription =
+        audience_subscription(job->traffic->audience, fabric, listener->port, JOIN_FULL);
+    multicast_attach(&fabric->network->nodes[listener->port.node], sender->path.dlid,
+                     (Attachment){qp, &listener->subscription->is_member});
+}
+
+/* Returns the group's MTU. The sender knows of the group what it was told when it joined. */
+static unsigned connect_multicast(Job *job, Flow *flow, Fabric *fabric)
+{
+    const Subscription *joined =
+        audience_subscription(job->traffic->audience, fabric, flow->from, JOIN_SEND_ONLY);
+    if (!joined->is_member) {
+        flow->fault = FLOW_NOT_JOINED;
+        return MAX_MTU;
+    }
+    QueuePair *qp = &flow->connections[0].near.qp;
+    open_endpoint(job, flow, &flow->connections[0].near, fabric, flow->from);
+    job->qp_settings.qkey = field_get(joined->record, MEMBER_RECORD_QKEY);
+    qp->pkey = port_find_pkey(qp->port, field_get(joined->record, MEMBER_RECORD_PKEY));
+    qp->peer_number = MULTICAST_QP;
+    qp->path = (Path){.slid = qp->port->cold->lid,
+                      .dlid = field_get(joined->record, MEMBER_RECORD_MLID),
+                      .mtu = mtu_of_code(field_get(joined->record, MEMBER_RECORD_MTU)),
+                      .sl = field_get(joined->record, MEMBER_RECORD_SL)};
+    for (uint32_t i = 0; i < flow->listener_count; i++)
+        open_listener(job, flow, &flow->listeners[i], fabric);
+    if (qp_vl(qp) == MANAGEMENT_VL)
+        flow->fault = FLOW_SL_DROPPED;
+    return qp->path.mtu;
 }
 
 static bool set_message(Flow *flow, unsigned mtu, GError **error)
@@ -116,8 +162,25 @@ static bool set_message(Flow *flow, unsigned mtu, GError **error)
     flow->message.size = mtu;
     return !traffic_has(traffic, "size") ||
            fail_at(error, traffic->origin, 0,
-                   "a UD message is one packet, and %d bytes pass the path's MTU of %u",
-                   (int)traffic->size, mtu);
+                   "a UD message is one packet, and %d bytes pass the %s's MTU of %u",
+                   (int)traffic->size, traffic->audience ? "group" : "path", mtu);
+}
+
+/* UD would lose every message without a word, and RC would only run out of retries. */
+static void warn_of_partitions(const Job *job, GPtrArray *warnings)
+{
+    const Traffic *traffic = job->traffic;
+    for (const Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
+        for (uint32_t i = 0; i < flow->connection_count && !traffic->audience; i++) {
+            g_autofree char *obstacle = partition_obstacle(&flow->connections[i]);
+            if (obstacle) {
+                g_ptr_array_add(warnings,
+                                g_strdup_printf("%s: '%s' will lose packets: %s", traffic->origin,
+                                                traffic->name, obstacle));
+                return;
+            }
+        }
+    }
 }
 
 bool job_start(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
@@ -126,7 +189,9 @@ bool job_start(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
     SimTime start = MAX(fabric->time_zero + traffic->start, engine_now(fabric->network->engine));
     make_histograms(job, fabric);
     for (Flow *flow = job->flows; flow < job->flows + job->flow_count; flow++) {
-        if (!set_message(flow, connect_flow(job, flow, fabric), error))
+        if (!set_message(flow,
+                         (traffic->audience ? connect_multicast : connect_flow)(job, flow, fabric),
+                         error))
             return false;
         if (flow->fault)
             continue;
@@ -140,12 +205,13 @@ bool job_start(Job *job, Fabric *fabric, GPtrArray *warnings, GError **error)
             job->is_unserved = true;
         }
     }
+    warn_of_partitions(job, warnings);
     return true;
 }
 
 SimTime workload_next(const Workload *workload, const Fabric *fabric)
 {
-    if (workload->waiting->len == 0 || !management_is_up(fabric->management))
+    if (workload->waiting->len == 0 || !management_is_ready(fabric->management))
         return SIM_NEVER;
     const Job *job = workload->waiting->pdata[workload->waiting->len - 1];
     return fabric->time_zero + (workload->connects_late ? job->traffic->start : 0);

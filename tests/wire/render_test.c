@@ -60,7 +60,9 @@ TEST(a_global_write_has_its_headers_in_order_and_a_padded_payload)
                                    "\0\0\xca\xfe"
                                    "\xa5\xa5\xa5\xa5\xa5\0\0\0";
     uint8_t bytes[MAX_PACKET_BYTES];
-    ck_assert_uint_eq(packet_render(&write, &(GlobalRoute){0x11, 0x22}, bytes), 94);
+    ck_assert_uint_eq(
+        packet_render(&write, &(GlobalRoute){.source_guid = 0x11, .destination_guid = 0x22}, bytes),
+        94);
     ck_assert_mem_eq(bytes, expected, sizeof expected - 1);
 }
 

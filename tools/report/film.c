@@ -4,6 +4,7 @@
 
 #include "models/link/damage.h"
 #include "models/link/transmit.h"
+#include "models/mgmt/groups.h"
 #include "tools/results_flows.h"
 #include "tools/wire_labels.h"
 
@@ -156,7 +157,9 @@ static size_t render(const Film *film, const Shot *shot, uint8_t bytes[MAX_PACKE
         flow_control_render(&shot->flow_control, bytes);
         return FLOW_CONTROL_BYTES;
     }
-    GlobalRoute route = {guid_at(film, shot->packet.slid), guid_at(film, shot->packet.dlid)};
+    GlobalRoute route = {.source_guid = guid_at(film, shot->packet.slid),
+                         .destination_guid = guid_at(film, shot->packet.dlid)};
+    groups_complete_route(film->fabric->policy->groups, &shot->packet, &route);
     return render_as_received(&shot->packet, &route, bytes);
 }
 
