@@ -6,6 +6,7 @@
 #include "tools/report/html.h"
 #include "tools/report/port_series.h"
 #include "tools/results_flows.h"
+#include "tools/summary_parts.h"
 #include "tools/verdict.h"
 
 static const char *kind_name(const TopoNode *node)
@@ -56,13 +57,31 @@ static json_t *edges_json(const Recording *recording)
     return edges;
 }
 
+/* The expectations with what they saw, and any other check that failed. */
+static json_t *checks_json(const Scenario *scenario, json_t *results)
+{
+    json_auto_t *all = run_checks(scenario, results);
+    const json_t *rows = json_object_get(results, "expect");
+    json_t *checks = json_array();
+    for (size_t i = 0; i < json_array_size(all) - json_array_size(rows); i++)
+        if (!flag_at(json_array_get(all, i), "ok"))
+            json_array_append(checks, json_array_get(all, i));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        g_autofree char *values = expectation_values(row);
+        add_check(checks, text_at(row, "check"), flag_at(row, "ok"),
+                  g_strconcat("saw ", values, NULL));
+    }
+    return checks;
+}
+
 bool write_run_report(const char *source, const Recording *recording, json_t *results,
                       Output *output, GError **error)
 {
     const Scenario *scenario = recording->subjects.simulation->scenario;
     g_auto(Series) series = series_new(recording_bins(recording));
     json_t *run = json_pack("{sO so so so}", "results", results, "checks",
-                            run_checks(scenario, results), "edges", edges_json(recording), "film",
+                            checks_json(scenario, results), "edges", edges_json(recording), "film",
                             recording->film ? film_json(recording->film) : json_null());
     json_object_set_new(run, "ports", port_series_json(recording, &series));
     json_object_set_new(run, "jobs", flow_series_json(recording, &series));

@@ -15,10 +15,10 @@ import { live, swatch } from "page/widgets.js";
  * @typedef {{top: number, format: (value: number) => string}} Scale
  */
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [370, 96, 58, 8, 78];
+const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [370, 96, 62, 8, 78];
 
 /** @param {number} part of the width */
-const xOf = (part) => LEFT + part * (WIDTH - LEFT - 6);
+const xOf = (part) => LEFT + part * (WIDTH - LEFT - 16);
 /** @param {number} part of the height */
 const yOf = (part) => BOTTOM - part * (BOTTOM - TOP);
 
@@ -114,6 +114,13 @@ export function timeChart(
                 d: `M${xAt((edges[bin] + edges[bin + 1]) / 2)} ${TOP - 4}V${BOTTOM + 4}`,
             }),
     );
+    if (!lines.some((line) => line.values.some(Boolean)))
+        return html(
+            "figure",
+            { "aria-label": title },
+            html("b", {}, title),
+            html("span", { class: "note" }, " 0 throughout"),
+        );
     return html(
         "figure",
         { "aria-label": title },

@@ -2,6 +2,7 @@
 import { binAt, bins, data, edges, greatest, row, shots, span } from "page/data.js";
 import { byId, fill, html, press, svg } from "page/dom.js";
 import { count, interval, time as formatTime } from "page/format.js";
+import { rates } from "page/rates.js";
 import { state, update, watch } from "page/state.js";
 
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
@@ -107,8 +108,9 @@ function drawOutline(moments) {
     const bytes = new Float64Array(bins);
     for (const job of data.run?.jobs ?? [])
         row(job.bytes).forEach((more, bin) => (bytes[bin] += more));
-    const top = greatest(bytes) || 1;
-    const steps = [...bytes].map((total, bin) => `V${1 - total / top}H${x(edges[bin + 1])}`);
+    const gbps = rates(bytes, data.run?.results.totals.packets ?? 0);
+    const top = greatest(gbps) || 1;
+    const steps = [...gbps].map((rate, bin) => `V${1 - rate / top}H${x(edges[bin + 1])}`);
     fill(
         byId("outline"),
         svg("path", { class: "traffic", d: `M${x(0)} 1${steps.join("")}V1` }),

@@ -34,11 +34,17 @@ export const portByName = new Map(allPorts.map((port) => [portName(port), port])
 /** For a name from the results, which name only cabled ports. @param {string} name */
 export const portNamed = (name) => /** @type {number} */ (portByName.get(name));
 
-/** "MF0;leaf-3:MQM8700/U1" is "leaf-3". @param {number} node */
+const MANAGED_SWITCH = /^MF0;([^:]+):[^/]+(.*)\/U1$/;
+
+/** "MF0;leaf-3:MQM8700/U1" is "leaf-3", and a chassis keeps its slot. @param {number} node */
 export function shortName(node) {
     const { description, name } = nodes[node];
-    return /^MF0;([^:]+):/.exec(description)?.[1] ?? (description || name);
+    return (description || name).replace(MANAGED_SWITCH, "$1$2");
 }
+
+/** @param {number} port */
+export const shortPortName = (port) =>
+    portName(port).replace(/^.*(?=:\d+$)/s, (name) => name.replace(MANAGED_SWITCH, "$1$2"));
 
 const collator = new Intl.Collator("en", { numeric: true });
 /** h2 before h10. @param {number} a @param {number} b */

@@ -9,7 +9,7 @@
  * @property {number[]} members one node, or a closed group
  * @property {string} label
  * @property {number} font the label's size
- * @property {"inside" | "upright" | "below" | "hanging" | "none"} labelled
+ * @property {"inside" | "upright" | "below" | "above" | "hanging" | "none"} labelled
  * @property {Box} [yard] where its hosts are drawn as cells, if they have no places
  * @typedef {Box & PlaceParts} Place
  *
@@ -33,8 +33,17 @@ export const distance = (a, b) => Math.hypot(b.x - a.x, b.y - a.y);
 export const along = ([from, control, to], t) =>
     between(between(from, control, t), between(control, to, t), t);
 
-/** @param {Curve} curve @returns {Curve} */
-export const firstHalf = (curve) => [curve[0], between(curve[0], curve[1], 0.5), along(curve, 0.5)];
+/** Moves all of it to its right. @param {Curve} curve @param {number} pixels */
+export function shifted(curve, pixels) {
+    const [from, , to] = curve;
+    const scale = pixels / (distance(from, to) || 1);
+    return /** @type {Curve} */ (
+        curve.map(({ x, y }) => ({
+            x: x - (to.y - from.y) * scale,
+            y: y + (to.x - from.x) * scale,
+        }))
+    );
+}
 
 /** @param {Point} from @param {Point} to @returns {Curve} */
 export const straight = (from, to) => [from, between(from, to, 0.5), to];

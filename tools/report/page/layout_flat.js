@@ -66,7 +66,7 @@ function fitted(points, margin, room, stretch) {
 function placeNode(node, centre, size, rem) {
     const label = shortened(shortName(node), LONGEST_LABEL);
     const length = CHARACTER * Math.max(label.length, 4) + 0.8;
-    const font = Math.min(1.15 * rem, size / length);
+    const font = Math.min(1.3 * rem, size / length);
     const diameter = Math.min(1.7 * rem, size / 2);
     return isSwitch(node)
         ? {
@@ -99,7 +99,9 @@ function placeHosts(hosts, centre, { angle, spread, reach }, rem) {
             x: centre.x + reach * Math.cos(turn),
             y: centre.y + reach * Math.sin(turn),
         };
-        return placeNode(node, point, 1.3 * reach * step, rem);
+        const place = placeNode(node, point, 1.3 * reach * step, rem);
+        if (place.labelled === "below" && Math.sin(turn) < -0.4) place.labelled = "above";
+        return place;
     });
 }
 
@@ -114,9 +116,9 @@ function rim(place, toward) {
 export function layOutFlat({ width, height, rem }) {
     const { anchors, hosts, points, isGrid } = (shape ??= findShape());
     const hostsAreCells = sum(hosts.map((list) => list.length)) > MOST_HOSTS_WITH_CABLES;
-    const reach = isGrid ? 0.45 : anchors.length < 12 ? 0.55 : 1.2;
-    const inner = { x: width, y: height - 2 * rem };
-    const { unit, centres } = fitted(points, reach + 0.15, inner, isGrid ? 1.6 : 1.25);
+    const reach = isGrid ? 0.55 : anchors.length < 12 ? 0.55 : 1.2;
+    const inner = { x: width, y: height };
+    const { unit, centres } = fitted(points, reach + 0.25, inner, isGrid ? 1.6 : 1.25);
     const places = anchors.flatMap((node, i) => {
         const centre = centres[i];
         const place = placeNode(node, centre, unit * (isGrid ? 0.5 : 0.7), rem);

@@ -11,12 +11,13 @@ import { state } from "page/state.js";
 
 const MOST_HOSTS_IN_A_ROW = 160;
 const LONGEST_LABEL = 14;
+const MARGIN = 1.8; // rem
 const hostsAreCells = endpoints.length > MOST_HOSTS_IN_A_ROW;
 
 /** @param {number[]} group */
 const isOpen = (group) => state.open.has(group);
 /** @param {number[]} group */
-const weightOf = (group) => (isOpen(group) ? Math.max(1.5, group.length * 0.6) : 1);
+const weightOf = (group) => (isOpen(group) ? Math.max(1.5, group.length * 0.8) : 1);
 /** @param {number} node */
 const labelOf = (node) => shortened(shortName(node), LONGEST_LABEL);
 
@@ -46,7 +47,7 @@ function box(members, slot, letters, rem) {
         };
     }
     const label = labelOf(members[0]);
-    const lying = Math.min(1.15 * rem, (slot * 0.9) / (CHARACTER * letters + 0.8));
+    const lying = Math.min(1.3 * rem, (slot * 0.9) / (CHARACTER * letters + 0.8));
     const fits = lying >= 0.7 * rem;
     const font = fits ? lying : Math.min(0.85 * rem, slot * 0.62);
     const length = font * (CHARACTER * letters + 0.8);
@@ -66,9 +67,9 @@ function box(members, slot, letters, rem) {
  * @param {Layout} layout @param {number[][]} groups @param {number} y @param {Room} room */
 function placeTier(layout, groups, y, { width, height, rem }) {
     const letters = greatest(groups.flat().map((node) => labelOf(node).length));
-    const unit = (width - 2 * rem) / sum(groups.map(weightOf));
+    const unit = (width - 2 * MARGIN * rem) / sum(groups.map(weightOf));
     const xs = new Map();
-    let left = rem;
+    let left = MARGIN * rem;
     for (const group of groups) {
         const share = unit * weightOf(group);
         const shown = isOpen(group) ? group.map((node) => [node]) : [group];
@@ -99,10 +100,13 @@ function placeTier(layout, groups, y, { width, height, rem }) {
 
 /** @param {Room} room */
 function hostRow({ width, rem }) {
-    const slot = (width - 2 * rem) / (endpoints.length || 1);
+    const slot = (width - 2 * MARGIN * rem) / (endpoints.length || 1);
     const letters = greatest(endpoints.map((node) => labelOf(node).length));
     const fits = slot >= 0.8 * rem * (CHARACTER * letters + 0.5);
-    const font = Math.min(1.1 * rem, fits ? slot / (CHARACTER * letters + 0.5) : slot * 0.95);
+    const font = Math.min(
+        (fits ? 1.2 : 0.85) * rem,
+        fits ? slot / (CHARACTER * letters + 0.5) : slot * 0.95,
+    );
     const diameter = Math.min(slot * 0.75, 1.7 * rem);
     const depth = diameter / 2 + font * (fits ? 2 : CHARACTER * letters + 1.2);
     return {
@@ -122,7 +126,7 @@ function placeHosts(layout, room) {
     );
     const singly = endpoints.toSorted(byName).map((node) => [node]);
     ordered(singly, xs, 1).forEach((members, i) => {
-        const [x, y] = [room.rem + (i + 0.5) * slot, room.height - depth];
+        const [x, y] = [MARGIN * room.rem + (i + 0.5) * slot, room.height - depth];
         layout.places.push({
             members,
             label: labelOf(members[0]),
@@ -176,8 +180,8 @@ export function layOutTiers(room) {
         if (groups.some((group) => group.length > 1))
             layout.captions.push({
                 x: rem,
-                y: y - 1.8 * rem,
-                text: `Tier ${i + 1}: ${counted(below.size, "switch", "switches")}`,
+                y,
+                text: counted(below.size, "switch", "switches"),
             });
     });
     if (!hostsAreCells) placeHosts(layout, room);

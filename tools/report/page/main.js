@@ -1,7 +1,7 @@
 // Starts the page's parts, and gives out the keys.
 import { startAddress } from "page/address.js";
 import { startClock, step, togglePlay } from "page/clock.js";
-import { data } from "page/data.js";
+import { data, span } from "page/data.js";
 import { byId } from "page/dom.js";
 import { allPorts, nodes, switches } from "page/fabric.js";
 import { counted } from "page/format.js";
@@ -47,8 +47,8 @@ addEventListener("keydown", (event) => {
 showHeader();
 if (data.run) {
     const { deadlock, sm } = data.run.results;
-    if (deadlock) update({ metric: WAITING });
-    startClock([deadlock ?? [], sm.timeline ?? []].flat().map((event) => event.at_ns));
+    if (deadlock) update({ metric: WAITING, mode: "bins", time: span });
+    startClock([deadlock ?? [], sm.timeline].flat().map((event) => event.at_ns));
 }
 startMap();
 startPanel();

@@ -38,7 +38,8 @@ function showTime() {
     const wanted = `${state.metric} ${state.mode} ${currentBin()}`;
     if (painted === wanted) return;
     painted = wanted;
-    paint(drawing);
+    map.classList.toggle("filming", state.mode === "packets");
+    paint(drawing, scene);
     drawMarks(scene);
     drawLegend();
 }

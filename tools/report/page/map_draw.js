@@ -3,7 +3,7 @@ import { shade } from "page/colours.js";
 import { byId, fill, svg } from "page/dom.js";
 import { nodes, peer, portName, shortName } from "page/fabric.js";
 import { counted } from "page/format.js";
-import { facing, firstHalf, pathOf } from "page/geometry.js";
+import { facing, pathOf, shifted } from "page/geometry.js";
 import { toggling } from "page/groups.js";
 import { currentBin, isDown, metrics, worstOf } from "page/metrics.js";
 import { select, state, update } from "page/state.js";
@@ -12,8 +12,8 @@ import { withTip } from "page/tip.js";
 /** @import { Box, Place } from "page/geometry.js" */
 /** @import { Scene, Strand } from "page/scene.js" */
 
-/** Up to this many lines have arrowheads and a wide reach for the pointer. */
-const FEW_LINES = 260;
+/** The most lines that have arrowheads, and that reach out for the pointer. */
+const [ARROWED_LINES, REACHING_LINES] = [400, 1200];
 
 /** @param {Box} box */
 const corners = ({ x, y, width, height }) => ({
@@ -43,6 +43,7 @@ function drawLabel({ x, y, height, label, labelled, font }) {
         inside: `translate(${x} ${y})`,
         upright: `translate(${x} ${y}) rotate(-90)`,
         below: `translate(${x} ${below + font * 0.85})`,
+        above: `translate(${x} ${y - height / 2 - font * 0.75})`,
         hanging: `translate(${x} ${below + font * 0.5}) rotate(-90)`,
         none: "",
     }[labelled];
@@ -96,38 +97,43 @@ function describeStrand({ ports }) {
     return `${portName(port)} → ${portName(peer(port))}\n${name}: ${format(value(port, currentBin()))}${among}`;
 }
 
-/** @param {Strand} strand @param {boolean} roomy @param {number} rem */
-function drawStrand(strand, roomy, rem) {
+/** @param {Strand} strand @param {Scene} scene */
+function drawStrand(strand, { lines, thickest }) {
     const element = svg("g", {
         class: "strand",
         "data-port": portName(strand.ports[0]),
         click: () => select({ kind: "port", index: worstOf(strand.ports) }),
         ...withTip(() => describeStrand(strand)),
     });
-    const d = pathOf(firstHalf(strand.curve));
-    const transform = `${facing(strand.curve, 0.5)} scale(${rem / 14})`;
-    if (strand.cell) fill(element, svg("rect", corners(strand.cell)));
+    const { cell, curve } = strand;
+    const reach = 2 * thickest + 2;
+    const arrow = () =>
+        svg("polygon", {
+            points: "3,-0.3 -2,-0.3 -2,2",
+            transform: `${facing(curve, 0.62)} scale(${Math.min(thickest, 5)})`,
+        });
+    if (cell) fill(element, svg("rect", corners(cell)));
     else
         fill(
             element,
-            svg("path", { d }),
-            roomy && [
-                svg("polygon", { points: "0,0 -10,-5 -10,5", transform }),
-                svg("path", { class: "reach", d }),
-            ],
+            svg("path", { d: pathOf(curve) }),
+            lines <= ARROWED_LINES && arrow(),
+            lines <= REACHING_LINES &&
+                svg("path", {
+                    class: "reach",
+                    d: pathOf(shifted(curve, (reach - thickest) / 2)),
+                    "stroke-width": reach,
+                }),
         );
     return element;
 }
 
 /** @param {Scene} scene */
 export function drawScene(scene) {
-    const lines = scene.strands.filter((strand) => !strand.cell).length;
-    const strands = new Map(
-        scene.strands.map((strand) => [strand, drawStrand(strand, lines <= FEW_LINES, scene.rem)]),
-    );
+    const strands = new Map(scene.strands.map((strand) => [strand, drawStrand(strand, scene)]));
     const places = new Map(scene.places.map((place) => [place, drawPlace(place)]));
     const captions = scene.captions.map(({ x, y, text }) =>
-        svg("text", { class: "caption", x, y }, text),
+        svg("text", { class: "caption", transform: `translate(${x} ${y}) rotate(-90)` }, text),
     );
     fill(
         byId("scene"),
@@ -136,23 +142,20 @@ export function drawScene(scene) {
         [...places.values()],
         captions,
     );
-    return {
-        strands,
-        places,
-        thickest: (scene.rem / 14) * Math.max(1.3, Math.min(5, 55 / Math.sqrt(lines))),
-    };
+    return { strands, places };
 }
 
-/** A higher value is darker and thicker, and the idle fade where lines crowd.
- * @param {ReturnType<typeof drawScene>} drawing */
-export function paint({ strands, thickest }) {
+/** A higher value is darker and thicker, and the idle fade where lines crowd. Under packets,
+ * all stay thin.
+ * @param {ReturnType<typeof drawScene>} drawing @param {Scene} scene */
+export function paint({ strands }, { thickest }) {
     const { ramp, value, top } = metrics[state.metric];
     const bin = currentBin();
     for (const [{ ports, cell }, element] of strands) {
         const level = value(worstOf(ports, bin), bin) / top(bin);
         element.style.color = shade(ramp, level);
-        element.style.strokeWidth = `${thickest * (0.35 + 0.65 * level)}`;
-        element.style.strokeOpacity = `${cell ? 1 : Math.min(1, thickest / 4 + 0.6 * level)}`;
+        element.style.strokeWidth = `${thickest * (0.3 + (state.mode === "packets" ? 0 : 0.7 * level))}`;
+        element.style.strokeOpacity = `${cell ? 1 : Math.min(1, thickest / 4 + 0.1 + 0.6 * level)}`;
         element.classList.toggle(
             "down",
             ports.every((port) => isDown(port, bin)),

@@ -9,7 +9,9 @@ import { state, update } from "page/state.js";
 
 /** @import { Shot } from "page/data.js" */
 
-const MANAGEMENT_VL = 15;
+export const MANAGEMENT_VL = 15;
+/** A crowded map has gauges only where credits run low. */
+const [ROOMY_LINES, LOW_CREDITS] = [40, 0.5];
 const STANDARD_COUNTER = 2 ** 12;
 const EXTENDED_COUNTER = 2 ** 24;
 
@@ -88,8 +90,8 @@ export function filmKey() {
     ];
 }
 
-/** Tokens keep to the right of their cable. @param {import("page/scene.js").Scene} scene */
-export function drawFilm({ strandOf, rem }) {
+/** @param {import("page/scene.js").Scene} scene */
+export function drawFilm({ strandOf, rem, lines, thickest }) {
     const { mode, time, selection } = state;
     if (mode !== "packets") return fill(byId("film"));
     /** @param {number} port @param {(length: number) => number} part @param {number} aside */
@@ -97,14 +99,16 @@ export function drawFilm({ strandOf, rem }) {
         const curve = strandOf.get(port)?.curve;
         if (!curve) return "scale(0)";
         const length = distance(curve[0], curve[2]);
-        return `${facing(curve, part(length))} scale(${Math.min(rem / 12, length / 110)}) translate(0 ${aside})`;
+        return `${facing(curve, part(length))} scale(${Math.min(0.21 * thickest, length / 100)}) translate(0 ${aside})`;
     }
-    const gauges = creditLevels(time).map(({ port, level }) =>
-        gauge(
-            level,
-            transformFor(port, (length) => Math.min(0.22, (3.2 * rem) / length), -9),
-        ),
-    );
+    const gauges = creditLevels(time)
+        .filter(({ level }) => lines <= ROOMY_LINES || level < LOW_CREDITS)
+        .map(({ port, level }) =>
+            gauge(
+                level,
+                transformFor(port, (length) => Math.min(0.22, (5 * rem) / length), 11),
+            ),
+        );
     const tokens = shots.flatMap((shot, index) => {
         if (shot.start > time || shot.end < time) return [];
         const element = token(shot, {
@@ -112,7 +116,7 @@ export function drawFilm({ strandOf, rem }) {
             transform: transformFor(
                 shot.port,
                 () => 0.06 + (0.88 * (time - shot.start)) / (shot.end - shot.start),
-                6,
+                0,
             ),
             // While it plays, a token is gone before a click is complete.
             pointerdown: () => update({ selection: { kind: "packet", index }, playing: false }),

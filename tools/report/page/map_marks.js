@@ -1,8 +1,8 @@
 // What is drawn over the map: the selection, a credit loop and troubled cables, and the key to them.
-import { data, edges, shots } from "page/data.js";
+import { data, edges, shots, span } from "page/data.js";
 import { byId, fill, html, svg } from "page/dom.js";
 import { allPorts, peer, portName, portNamed, portsOf } from "page/fabric.js";
-import { along, firstHalf, pathOf } from "page/geometry.js";
+import { along, pathOf } from "page/geometry.js";
 import { tiers } from "page/groups.js";
 import { filmKey } from "page/map_film.js";
 import { currentBin, isDown } from "page/metrics.js";
@@ -10,7 +10,8 @@ import { state } from "page/state.js";
 
 /** @import { Scene } from "page/scene.js" */
 
-const MOST_ROOTS = 5;
+/** Only the worst roots are marked, of those that last for this part of the run. */
+const [MOST_ROOTS, LEAST_ROOT_SHARE] = [5, 0.05];
 const results = data.run?.results;
 
 /** Each finds the ports to mark at the time on show. `at` is a place along the cable.
@@ -25,14 +26,14 @@ const BADGES = [
     {
         kind: "down",
         sign: "×",
-        at: 0.5,
+        at: 0.38,
         meaning: "down",
         ports: () => allPorts.filter((port) => port < peer(port) && isDown(port, currentBin())),
     },
     {
         kind: "degraded",
         sign: "!",
-        at: 0.5,
+        at: 0.38,
         meaning: "degraded",
         ports: () =>
             (results?.degraded ?? [])
@@ -48,6 +49,7 @@ function rootPorts() {
         .filter(
             (root) => bin === null || (root.from_ns < edges[bin + 1] && root.to_ns > edges[bin]),
         )
+        .filter((root) => root.duration_ns >= span * LEAST_ROOT_SHARE)
         .slice(0, MOST_ROOTS)
         .map((root) => portNamed(root.port));
 }
@@ -83,8 +85,7 @@ const badge = (kind, sign, { x, y }, radius) =>
 /** @param {Scene} scene */
 function keyEntries(scene) {
     return [
-        scene.strands.some((strand) => !strand.cell) &&
-            "Each half of a cable shows the port at its end.",
+        scene.strands.some((strand) => !strand.cell) && "Traffic keeps to the right.",
         scene.strands.some(({ ports, cell }) => ports.length > (cell ? 2 : 1)) &&
             "A bundle shows its highest.",
         scene.strands.some((strand) => strand.cell) && "Squares are hosts.",
@@ -99,24 +100,30 @@ export function drawMarks(scene) {
     /** @type {[SVGElement, string][]} */
     const key = state.mode === "packets" ? filmKey() : [];
     const selected = selectedPorts();
+    byId("halos").style.strokeWidth = `${2 * scene.thickest + 0.35 * scene.rem}`;
     for (const port of selected.ports) {
         const strand = scene.strandOf.get(port);
         if (!strand || !(selected.halo || (strand.cell && state.selection.kind === "node")))
             continue;
-        const curve = state.selection.kind === "port" ? firstHalf(strand.curve) : strand.curve;
+        const { curve, cell } = strand;
+        if (cell)
+            badges.push(
+                svg("circle", { class: "ring", cx: cell.x, cy: cell.y, r: cell.width + 3 }),
+            );
         halos.push(svg("path", { class: "halo", "data-port": portName(port), d: pathOf(curve) }));
     }
     for (const { kind, sign, at, meaning, ports } of BADGES) {
         const marked = new Set(ports().flatMap((port) => scene.strandOf.get(port) ?? []));
         [...marked].forEach(({ curve, cell }, i) => {
-            if (kind === "loop") halos.push(svg("path", { class: "halo loop", d: pathOf(curve) }));
+            halos.unshift(svg("path", { class: `halo ${kind}`, d: pathOf(curve) }));
             badges.push(
                 badge(kind, sign ?? `${i + 1}`, along(curve, at), scene.rem * (cell ? 0.5 : 0.75)),
             );
         });
         if (marked.size) key.push([badge(kind, sign ?? "1", { x: 0, y: 0 }, 7), meaning]);
     }
-    fill(byId("marks"), halos, badges);
+    fill(byId("halos"), halos);
+    fill(byId("badges"), badges);
     fill(
         byId("key"),
         key.map(([picture, meaning]) =>

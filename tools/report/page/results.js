@@ -56,7 +56,7 @@
  * @property {string | null} routing
  * @property {string | null} node
  * @property {number | null} subnet_up_ns
- * @property {Change[]} [timeline]
+ * @property {Change[]} timeline
  * @property {number} mads
  * @property {number} sweeps
  * @property {string[]} unreached

@@ -1,6 +1,6 @@
 // What the map draws: the places of a layout, and the strands that show their ports.
 import { allPorts, endpoints, nodeOf, peer, portsOf } from "page/fabric.js";
-import { bent, distance } from "page/geometry.js";
+import { bent, distance, shifted } from "page/geometry.js";
 import { chunks, isFlat } from "page/groups.js";
 import { layOutFlat } from "page/layout_flat.js";
 import { layOutTiers } from "page/layout_tiers.js";
@@ -9,7 +9,7 @@ import { layOutTiers } from "page/layout_tiers.js";
 /**
  * @typedef {object} Strand One direction of a cable or a bundle; or a cell, for hosts' cables.
  * @property {number[]} ports that send along it
- * @property {Curve} curve the whole way to the other end
+ * @property {Curve} curve from the sender; the two directions run side by side, each on its right
  * @property {Box} [cell]
  */
 
@@ -32,7 +32,7 @@ function cableStrands(layout, placeOf, rem) {
     const separate = allPorts.length <= 2 * MOST_SEPARATE_CABLES;
     return [...bundles.values()].flatMap(({ from, to, ports }) =>
         (separate ? chunks(ports, 1) : [ports]).flatMap((some, i, all) => {
-            const gap = Math.min(rem, distance(from, to) / 4 / all.length);
+            const gap = Math.min(1.6 * rem, distance(from, to) / 4 / all.length);
             const curve = bent(layout.cable(from, to), (i - (all.length - 1) / 2) * gap);
             return /** @type {Strand[]} */ ([
                 { ports: some, curve },
@@ -68,14 +68,19 @@ export function buildScene(room) {
         layout.places.flatMap((place) => place.members.map((node) => [node, place])),
     );
     const unplaced = new Set(endpoints.filter((node) => !placeOf.has(node)));
+    const lines = cableStrands(layout, placeOf, room.rem);
+    const thickest = (room.rem / 14) * Math.max(1.2, Math.min(7, 60 / Math.sqrt(lines.length)));
     const strands = [
-        ...cableStrands(layout, placeOf, room.rem),
+        ...lines.map(
+            ({ ports, curve }) =>
+                /** @type {Strand} */ ({ ports, curve: shifted(curve, 0.45 * thickest) }),
+        ),
         ...layout.places.flatMap((place) => cellStrands(place, unplaced, room.rem)),
     ];
     const strandOf = new Map(
         strands.flatMap((strand) => strand.ports.map((port) => [port, strand])),
     );
-    return { ...layout, strands, strandOf, rem: room.rem };
+    return { ...layout, strands, strandOf, lines: lines.length, thickest, rem: room.rem };
 }
 
 /** @typedef {ReturnType<typeof buildScene>} Scene */

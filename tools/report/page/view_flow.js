@@ -1,11 +1,12 @@
 // An entry of the traffic, or one of its flows: path, throughput and latency.
 import { percentileChart, timeChart } from "page/chart.js";
 import { distinct } from "page/colours.js";
-import { bins, edges, row, sum } from "page/data.js";
+import { row, sum } from "page/data.js";
 import { html } from "page/dom.js";
 import { portName } from "page/fabric.js";
 import { count, counted, rate, size, time } from "page/format.js";
 import { metrics, WAITING } from "page/metrics.js";
+import { rates } from "page/rates.js";
 import { select } from "page/state.js";
 import { troubles } from "page/view_congestion.js";
 import { splitFigure } from "page/view_split.js";
@@ -23,23 +24,6 @@ import {
 
 /** @import { JobRecord, Member, Run } from "page/data.js" */
 /** @import { FlowResults } from "page/results.js" */
-
-/** A packet is delivered all at once, so a rate over fewer would only show their rhythm. */
-const PACKETS_IN_A_STEP = 16;
-
-/** Gb/s by bin, averaged over enough of the bins in which it ran.
- * @param {Float64Array} bytes @param {number} packets */
-function rates(bytes, packets) {
-    const first = Math.max(0, bytes.findIndex(Boolean));
-    const active = bytes.findLastIndex(Boolean) + 1 - first;
-    const steps = Math.max(1, Math.min(active, Math.floor(packets / PACKETS_IN_A_STEP)));
-    const gbps = new Float64Array(bins);
-    for (let step = 0; active > 0 && step < steps; step++) {
-        const [from, to] = [step, step + 1].map((i) => first + Math.round((i * active) / steps));
-        gbps.fill((8 * sum(bytes.subarray(from, to))) / (edges[to] - edges[from]), from, to);
-    }
-    return gbps;
-}
 
 /** @param {JobRecord} job @param {Member} member */
 const rateOf = (job, member) =>

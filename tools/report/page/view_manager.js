@@ -52,15 +52,7 @@ function response({ at_ns, noticed_by, noticed_ns, routed_ns, blocks, dropped, e
 }
 
 /** @param {import("page/results.js").Manager} sm */
-export function managerSection({
-    node,
-    routing,
-    subnet_up_ns,
-    mads,
-    sweeps,
-    unreached,
-    timeline = [],
-}) {
+export function managerSection({ node, routing, subnet_up_ns, mads, sweeps, unreached, timeline }) {
     const longest = greatest(timeline.map((change) => (change.routed_ns ?? 0) - change.at_ns));
     return section(
         "Subnet manager",

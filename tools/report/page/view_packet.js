@@ -3,9 +3,9 @@ import { distinct } from "page/colours.js";
 import { shots, sum } from "page/data.js";
 import { html } from "page/dom.js";
 import { peer } from "page/fabric.js";
-import { count, counted, time } from "page/format.js";
-import { wholeCredits } from "page/map_film.js";
-import { figures, note, portLink, swatch, table } from "page/widgets.js";
+import { count, counted } from "page/format.js";
+import { MANAGEMENT_VL, wholeCredits } from "page/map_film.js";
+import { figures, note, portLink, swatch } from "page/widgets.js";
 
 /** @param {number} index */
 export function packetView(index) {
@@ -22,12 +22,12 @@ export function packetView(index) {
         damaged &&
             html("p", { class: "alert" }, "Damaged on its way. These are its bits as they arrive."),
         figures({
-            Leaves: time(start, 6),
-            Arrives: time(end, 6),
-            Length: counted(sum(parts.map((part) => part.bytes)), "byte"),
+            Leaves: `${count(start)} ns`,
+            Arrives: `${count(end)} ns`,
+            Bytes: count(sum(parts.map((part) => part.bytes))),
         }),
         credits !== undefined &&
-            vl < 15 &&
+            vl !== MANAGEMENT_VL &&
             note(`It leaves its sender ${count(credits)} of ${count(wholeCredits(port))} credits.`),
         html("div", { class: "split" }, strip),
         parts.map((part, i) => [
@@ -38,14 +38,17 @@ export function packetView(index) {
                 `${part.name} `,
                 html("span", { class: "note" }, counted(part.bytes, "byte")),
             ),
-            table(
-                ["", ">"],
-                Object.entries(part.fields),
-                ([field, value]) => [
-                    field,
-                    html("code", { "data-field": `${part.name}.${field}` }, value),
-                ],
-                Infinity,
+            html(
+                "dl",
+                { class: "fields" },
+                Object.entries(part.fields).map(([field, value]) =>
+                    html(
+                        "div",
+                        {},
+                        html("dt", {}, field),
+                        html("dd", { "data-field": `${part.name}.${field}` }, value),
+                    ),
+                ),
             ),
         ]),
     );

@@ -73,7 +73,7 @@ function charts(near, far) {
         blockChart("Buffer in use at the far end", far.lanes, "buffered", far.blocks),
         blockChart("Buffer in use here", near.lanes, "buffered", near.blocks),
         note(
-            `In blocks of ${BLOCK_BYTES} bytes, as each bin ends. The far end has ${size(far.blocks * BLOCK_BYTES)} for each VL.`,
+            `In blocks of ${BLOCK_BYTES} bytes, sampled. The far end has ${size(far.blocks * BLOCK_BYTES)} for each VL.`,
         ),
         errors,
     ];

@@ -143,7 +143,7 @@ export function runView(run) {
             Dropped: count(totals.dropped),
         }),
         trouble(run.results),
-        section("Expectations", checkTable(run.checks)),
+        run.checks.length > 0 && section("Expectations", checkTable(run.checks)),
         flowSection(run),
         congestionSection(run),
         cableSection(run.results),

@@ -1,6 +1,6 @@
 // The pieces that the side panel's views are made of.
 import { fill, html } from "page/dom.js";
-import { nodeOf, nodes, peer, portName } from "page/fabric.js";
+import { nodeOf, nodes, peer, shortPortName } from "page/fabric.js";
 import { count, counted } from "page/format.js";
 import { revealing } from "page/groups.js";
 import { currentBin } from "page/metrics.js";
@@ -40,7 +40,7 @@ export const showPort = (index) =>
 export const nodeLink = (node) => link(nodes[node].name, () => showNode(node));
 
 /** @param {number} port */
-export const portLink = (port, label = portName(port)) => link(label, () => showPort(port));
+export const portLink = (port, label = shortPortName(port)) => link(label, () => showPort(port));
 
 /** @param {import("page/data.js").Member} member */
 export const route = ({ from, to, peers }) =>
