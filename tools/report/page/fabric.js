@@ -34,7 +34,7 @@ export const portByName = new Map(allPorts.map((port) => [portName(port), port])
 /** For a name from the results, which name only cabled ports. @param {string} name */
 export const portNamed = (name) => /** @type {number} */ (portByName.get(name));
 
-const MANAGED_SWITCH = /^MF0;([^:]+):[^/]+(.*)\/U1$/;
+const MANAGED_SWITCH = /^MF0;([^:]+):[^/]+(.*?)(?:\/U1)?$/;
 
 /** "MF0;leaf-3:MQM8700/U1" is "leaf-3", and a chassis keeps its slot. @param {number} node */
 export function shortName(node) {

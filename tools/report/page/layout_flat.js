@@ -43,20 +43,24 @@ function findShape() {
 /** @type {ReturnType<typeof findShape> | undefined} */
 let shape;
 
-/** Scales the points to fill the room, with a margin in their own units. A grid may stretch.
- * @param {Point[]} points @param {number} margin @param {Point} room @param {number} stretch */
-function fitted(points, margin, room, stretch) {
+/** Scales the points to fill the room, with a margin in their own units. One axis may stretch.
+ * @param {Point[]} points @param {number} margin @param {Point} room @param {number} stretch
+ * @param {number} rem */
+function fitted(points, margin, room, stretch, rem) {
     const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => {
         const values = points.map((point) => point[axis]);
         const [low, high] = [Math.min(...values), Math.max(...values)];
-        return { middle: (low + high) / 2, scale: room[axis] / (high - low + 2 * margin) };
+        return {
+            middle: (low + high) / 2,
+            scale: (room[axis] - 3 * rem) / (high - low + 2 * margin),
+        };
     });
     const unit = Math.min(x.scale, y.scale);
     return {
         unit,
         centres: points.map((point) => ({
             x: room.x / 2 + (point.x - x.middle) * Math.min(x.scale, unit * stretch),
-            y: room.y / 2 + (point.y - y.middle) * unit,
+            y: room.y / 2 + (point.y - y.middle) * Math.min(y.scale, unit * stretch),
         })),
     };
 }
@@ -118,7 +122,13 @@ export function layOutFlat({ width, height, rem }) {
     const hostsAreCells = sum(hosts.map((list) => list.length)) > MOST_HOSTS_WITH_CABLES;
     const reach = isGrid ? 0.55 : anchors.length < 12 ? 0.55 : 1.2;
     const inner = { x: width, y: height };
-    const { unit, centres } = fitted(points, reach + 0.25, inner, isGrid ? 1.6 : 1.25);
+    const { unit, centres } = fitted(
+        points,
+        hosts.some((list) => list.length) ? reach + 0.1 : 0.08,
+        inner,
+        isGrid ? 3 : 1.25,
+        rem,
+    );
     const places = anchors.flatMap((node, i) => {
         const centre = centres[i];
         const place = placeNode(node, centre, unit * (isGrid ? 0.5 : 0.7), rem);
@@ -142,19 +152,18 @@ export function layOutFlat({ width, height, rem }) {
             ...placeHosts(hosts[i], centre, { angle, spread, reach: reach * unit }, rem),
         ];
     });
-    const pitch = greatest(centres.slice(1, 2).map((next) => distance(centres[0], next)));
+    const pointOf = new Map(anchors.map((node, i) => [node, points[i]]));
     return {
         places,
         brackets: [],
         captions: [],
         cable(from, to) {
-            const steps = Math.abs(to.x - from.x) / pitch + Math.abs(to.y - from.y) / unit;
-            const leaps =
-                isGrid && steps > 1.5 && [from, to].every((place) => isSwitch(place.members[0]));
+            const [a, b] = [from, to].map((place) => pointOf.get(place.members[0]));
+            const steps = isGrid && a && b ? distance(a, b) : 1;
             const side = Math.sign(to.x - from.x) - Math.sign(to.y - from.y);
             const control = bent(
                 straight(from, to),
-                leaps ? side * unit * Math.min(0.4, 0.16 + 0.05 * steps) : 0,
+                steps > 1 ? side * unit * Math.min(0.4, 0.16 + 0.05 * steps) : 0,
             )[1];
             return [rim(from, control), control, rim(to, control)];
         },

@@ -73,7 +73,7 @@ export function buildScene(room) {
     const strands = [
         ...lines.map(
             ({ ports, curve }) =>
-                /** @type {Strand} */ ({ ports, curve: shifted(curve, 0.45 * thickest) }),
+                /** @type {Strand} */ ({ ports, curve: shifted(curve, 0.58 * thickest) }),
         ),
         ...layout.places.flatMap((place) => cellStrands(place, unplaced, room.rem)),
     ];
