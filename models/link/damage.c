@@ -189,7 +189,9 @@ static bool crc_holds(size_t (*append)(uint8_t *, size_t), uint8_t *bytes, size_
 
 CreditNoteKind spoil_flow_control(Shard *shard, Port *port, unsigned vl, SimTime start)
 {
-    bool garbled = port_calm_from(port, start) > start;
+    /* A shorter burst is ridden out. Recovering from each would send more flow-control packets
+     * than a very bad link can ever deliver. */
+    bool garbled = port_calm_from(port, start) > start + training_rule(RECOVERY_RETRAIN)->timeout;
     uint16_t flip;
     /* Four flips or more can slip past the LPCRC, once in 65,536 times. That counts as lost too. */
     if (!noise_draw(port->cold->noise, start, 8 * FLOW_CONTROL_BYTES, &flip, 1))

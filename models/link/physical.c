@@ -183,6 +183,8 @@ void port_noise_changed(Shard *shard, Port *port)
 {
     if (port->cold->training.state == CONFIG_DEBOUNCE)
         enter(shard, port, CONFIG_DEBOUNCE);
+    else if (port->cold->phys_state == PHYS_ERROR_RECOVERY) /* its signal may get through now */
+        announce(shard, port, training_rule(port->cold->training.state));
     else if (!port->offline && port_is_swamped(port))
         port_begin_recovery(shard, port); /* the idles alone are too much */
 }

@@ -12,7 +12,7 @@ typedef enum {
     NOTE_FCCL,
     NOTE_FCTBS, /* sent only after a loss, since it changes nothing otherwise */
     NOTE_SPOILED,
-    NOTE_GARBLED, /* spoiled amid so many errors that the link must retrain */
+    NOTE_GARBLED, /* spoiled by noise that will take the link down */
 } CreditNoteKind;
 
 /* What an EVENT_CREDITS carries. */

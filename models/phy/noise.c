@@ -95,7 +95,11 @@ static bool is_hopeless(const Noise *noise, double rate, unsigned bits)
 
 bool noise_swamps(const Noise *noise, unsigned bits)
 {
-    return is_hopeless(noise, noise->steady_rate, bits);
+    const NoiseConfig *config = &noise->config;
+    double bits_between_bursts = (config->burst_every - config->burst_length) * noise->bits_per_ps;
+    return is_hopeless(noise, noise->steady_rate, bits) ||
+           (config->burst_every && is_hopeless(noise, noise->burst_rate, bits) &&
+            bits > HOPELESS_ERRORS * bits_between_bursts);
 }
 
 SimTime noise_calm_from(Noise *noise, SimTime now, unsigned bits)

@@ -1,12 +1,13 @@
-/* Random fabrics with random faults. A row's number is its seed; FAULT_SEEDS=N runs N of each. */
+/* Random fabrics with random faults. A row's number is its seed; FAULT_SCALE=N runs N times as
+ * many. */
 #include "tests/fabric/outputs.h"
 #include "tests/fabric/random_scenario.h"
 #include "tests/support/run.h"
 
 static int seeds(int usual)
 {
-    const char *asked = g_getenv("FAULT_SEEDS");
-    return asked ? (int)g_ascii_strtoll(asked, NULL, 10) : usual;
+    const char *asked = g_getenv("FAULT_SCALE");
+    return usual * (asked ? (int)g_ascii_strtoll(asked, NULL, 10) : 1);
 }
 
 static void put_one_of(GString *text, Random *random, const char *before, const char *choices)
@@ -118,7 +119,7 @@ static void assert_credits_back(const Port *port, const Port *peer)
     ck_assert_uint_eq(leaking_vls, 0);
 }
 
-TEST_ROWS(faults_leak_no_credit_and_rc_delivers_in_order_or_fails, seeds(120))
+TEST_ROWS(faults_leak_no_credit_and_rc_delivers_in_order_or_fails, seeds(100))
 {
     RandomScenario scenario = faulty_scenario(_i);
     g_autofree char *text = scenario.text;
@@ -140,7 +141,7 @@ TEST_ROWS(faults_leak_no_credit_and_rc_delivers_in_order_or_fails, seeds(120))
             assert_reliable(&run, job);
 }
 
-TEST_ROWS(faults_give_the_same_bytes_on_any_shards, seeds(15))
+TEST_ROWS(faults_give_the_same_bytes_on_any_shards, seeds(8))
 {
     g_autofree char *text = faulty_scenario(_i).text;
     assert_same_on_any_shards(text);

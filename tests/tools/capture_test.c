@@ -232,3 +232,43 @@ TEST(a_run_with_more_to_tell_outlives_the_reader_of_its_capture)
     ck_assert_int_eq(run.status, 1);
     assert_contains(run.err, "but saw 1605");
 }
+
+#define NOISY_STREAM                                                                               \
+    "topology: pair\nlinks: {ber: 1e-6}\ntraffic: {from: h0, to: h1, transport: ud, count: 300}\n"
+
+TEST_WITH(only_a_capture_at_a_noisy_port_holds_bad_crcs, CHECK_PCAP)
+{
+    g_auto(Run) run = run_scenario(NOISY_STREAM);
+    assert_that(&run, "totals.dropped > 0");
+    g_autofree char *tapped = capture(NOISY_STREAM "capture: {ports: h1}");
+    g_auto(Process) at_port = RUN("python3", CHECK_PCAP, tapped);
+    g_autofree char *bad =
+        g_strdup_printf(" packets, %d bad", (int)run_number(&run, "totals.dropped"));
+    assert_contains(at_port.out, bad);
+    g_autofree char *as_sent = capture(NOISY_STREAM);
+    g_auto(Process) at_source = RUN("python3", CHECK_PCAP, as_sent);
+    assert_contains(at_source.out, " packets, 0 bad");
+}
+
+/* The cable is noisy only while PSN 1 leaves, from 333 to 663 ns. The NAK for it is back at 1,035
+ * ns, when PSN 3 has begun. */
+TEST(a_gap_draws_one_nak_and_the_sender_goes_back)
+{
+    g_autofree char *path = capture("topology: pair\ntraffic: {from: h0, to: h1, size: 20KiB}\n"
+                                    "events: [{at: 300ns, change: h0, ber: 2e-4},"
+                                    " {at: 340ns, change: h0, ber: 0}]");
+    g_autofree char *packets =
+        decode(path, NOT_A_MAD, "infiniband.bth.psn infiniband.aeth.syndrome");
+    ck_assert_str_eq(packets, "0 \n1 \n2 \n3 \n1 96\n1 \n2 \n3 \n4 \n4 31\n");
+}
+
+/* Timeout 10 is 4.194304 ms. */
+TEST(each_retry_follows_a_timeout)
+{
+    g_autofree char *path =
+        capture("topology: star:hosts=2\nevents: {at: 0, unplug: h1}\n"
+                "traffic: {from: h0, to: h1, size: 8, timeout: 10, retries: 2}");
+    g_autofree char *packets =
+        decode(path, NOT_A_MAD, "infiniband.bth.psn frame.time_delta_displayed");
+    ck_assert(g_regex_match_simple("^0 0\\.0+\n(0 0\\.00419430[345]\n){2}$", packets, 0, 0));
+}

@@ -61,3 +61,18 @@ TEST(a_lost_ack_is_not_a_lost_message)
     assert_that(&run, "flows.a.receives == 1");
     assert_that(&run, "flows.a.acks == 1 + 7 * 2"); /* a retry asks at its first and last */
 }
+
+/* A packet leaves every 32.8 ms, so only two go before each timeout. The 64th is in flight when
+ * the link starts a recovery. */
+TEST(a_slow_flow_survives_the_loss_of_its_last_packet)
+{
+    g_auto(Run) run = run_scenario("topology: pair\n"
+                                   "traffic: {name: a, from: h0, to: h1, size: 256KiB, rate: 1Mb/s,"
+                                   " ack_every: 64}\n"
+                                   "links: {length: 100km}\n"
+                                   "events: [{at: 2064.5ms, change: h0, ber: 0.5},"
+                                   " {at: 2065.5ms, change: h0, ber: 0}]");
+    assert_that(&run, "flows.a.retransmits > 0");
+    assert_that(&run, "flows.a.status == 'done'");
+    assert_that(&run, "flows.a.bytes == 256KiB");
+}
