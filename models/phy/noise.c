@@ -4,8 +4,9 @@
 #include <glib.h>
 #include <math.h>
 
-/* With this many errors to expect, fewer than one try in 100,000 passes whole. */
-#define HOPELESS_ERRORS 12
+/* With this many errors to expect, one try in 400 passes whole. Even at SDR a recovery has time for
+ * ten times as many, so a link that can train does not flap from steady noise. */
+#define HOPELESS_ERRORS 6
 
 static double draw_exponential(Random *random)
 {

@@ -33,7 +33,7 @@ TEST(a_link_recovers_from_short_bursts_and_stays_active)
     assert_that(&run, "flows.a.bytes == 10MiB");
 }
 
-static const char *const fierce[] = {"ber: 0.5", "ber: 0.01", "speed: HDR, raw_ber: 0.01",
+static const char *const fierce[] = {"ber: 0.5", "ber: 0.01, width: 1x", "speed: HDR, raw_ber: 0.01",
                                      "burst_every: 1.001us, burst_length: 1us, burst_ber: 0.5"};
 
 TEST_ROWS(a_link_that_cannot_recover_goes_down_once_and_stays_in_training, G_N_ELEMENTS(fierce))
@@ -50,7 +50,7 @@ TEST_ROWS(a_link_that_cannot_recover_goes_down_once_and_stays_in_training, G_N_E
 /* Most codewords are beyond repair, so each flow-control packet needs many tries. */
 TEST(a_link_that_barely_carries_credits_comes_to_rest)
 {
-    g_auto(Run) run = run_scenario("topology: pair\nlinks: {fec: rs, raw_ber: 3e-3, vls: 12,"
+    g_auto(Run) run = run_scenario("topology: pair\nlinks: {fec: rs, raw_ber: 2.4e-3, vls: 12,"
                                    " burst_every: 20us, burst_ber: 0.5}\n"
                                    "traffic: {from: h0, to: h1, transport: ud, count: 10}");
     assert_that(&run, "ports['h1:1'].counters.PortRcvErrors > 10");
