@@ -136,7 +136,7 @@ static void lay_path(Period *period, Stream *stream, SimTime since, SimTime now)
         return;
     const Responder *responder = &stream->receiver->qp.responder;
     SimTime to = stream->sender->qp.requester.oldest ? now : responder->last_delivery;
-    if (to < since)
+    if (!stream->sender->flow || to < since) /* one with no path was never connected */
         return;
     Activity activity = {stream->sender, stream->receiver, MAX(since, flow->start), to,
                          responder->bytes - stream->bytes};

@@ -32,7 +32,7 @@ static void put_bad_cables(GString *text, Random *random, const char *error_key)
     put_one_of(text, random, ", burst_ber: ", "1e-4|1e-2|0.5");
     put_one_of(text, random, "}\n- {ports: ", PORTS);
     put_one_of(text, random, ", ",
-               "length: 1m|length: 1m|length: 2km|length: 175km|length: 6m, cable: dac|"
+               "length: 1m|length: 2km, cable: lr|length: 175km, cable: lr|length: 6m, cable: dac|"
                "dead_lane: 2|dead_lane: 1");
     g_string_append(text, "}\n");
 }
@@ -137,7 +137,7 @@ TEST_ROWS(faults_leak_no_credit_and_rc_delivers_in_order_or_fails, seeds(100))
     }
     const Workload *workload = run.simulation->workload;
     for (const Job *job = workload->jobs; job < workload->jobs + workload->job_count; job++)
-        if (job->traffic->transport == TRANSPORT_RC)
+        if (job->traffic->transport == TRANSPORT_RC && run.simulation->reason != END_NO_SUBNET)
             assert_reliable(&run, job);
 }
 

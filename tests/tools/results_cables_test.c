@@ -46,6 +46,7 @@ TEST(a_fabric_that_is_slow_throughout_has_no_degraded_cable)
 static const struct {
     const char *text, *blamed;
 } blackouts[] = {
+    {"topology: star:hosts=3\nlinks: {" TOO_LONG, "the manager's cable from h0:1 to sw0:1"},
     {"topology: star:hosts=3\noverrides: {ports: h2, " TOO_LONG, "the cable from h2:1 to sw0:3"},
     {"topology: star:hosts=3\noverrides: {ports: h0, " TOO_LONG,
      "the manager's cable from h0:1 to sw0:1"},
