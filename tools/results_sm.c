@@ -27,6 +27,14 @@ static json_t *time_json(bool is_known, SimTime time)
     return is_known ? nanoseconds_json(time) : json_null();
 }
 
+static json_t *refusals_json(const GPtrArray *refusals)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; refusals && i < refusals->len; i++)
+        json_array_append_new(list, json_string(refusals->pdata[i]));
+    return list;
+}
+
 static json_t *change_json(const Simulation *simulation, const SubnetChange *change)
 {
     static const char *const causes[] = {
@@ -50,14 +58,15 @@ static json_t *change_json(const Simulation *simulation, const SubnetChange *cha
         json_array_append_new(ports,
                               port_name_json(names, g_array_index(change->ports, PortRef, i)));
     return json_pack(
-        "{ss so so ss? ss? so so so ss? sI sI sI ss?}", "cause", causes[change->kind], "ports",
+        "{ss so so ss? ss? so so so ss? so sI sI sI ss?}", "cause", causes[change->kind], "ports",
         ports, "at_ns", nanoseconds_json(change->at - zero), "manager",
         is_swept ? node_name(names, change->manager) : NULL, "noticed_by",
         is_swept ? triggers[sweep->trigger] : NULL, "noticed_ns",
         time_json(is_swept, sweep->noticed - zero), "routed_ns",
         time_json(is_routed, sweep->ended - zero), "outage_ns",
-        time_json(is_routed, sweep->ended - change->at), "routing", sweep->engine, "blocks",
-        (json_int_t)sweep->blocks, "mads", (json_int_t)sweep->mads, "dropped",
+        time_json(is_routed, sweep->ended - change->at), "routing", sweep->engine, "refusals",
+        refusals_json(sweep->refusals), "blocks", (json_int_t)sweep->blocks, "mads",
+        (json_int_t)sweep->mads, "dropped",
         (json_int_t)history_dropped(management_history(simulation->fabric->management), change),
         "error", sweep->error);
 }
@@ -99,28 +108,20 @@ static const char *manager_in(const Simulation *simulation, SmState state)
     return NULL;
 }
 
-static json_t *refusals_json(const Routes *routes)
-{
-    json_t *refusals = json_array();
-    for (unsigned i = 0; routes && i < routes->refusals->len; i++)
-        json_array_append_new(refusals, json_string(routes->refusals->pdata[i]));
-    return refusals;
-}
-
 json_t *sm_json(const Simulation *simulation)
 {
     SmOutcome outcome = management_outcome(simulation->fabric->management);
     SmTransport transport = simulation->scenario->sm.config.transport;
-    return json_pack(
-        "{ss? so ss? so ss so sI sI sI sI sI ss? so so}", "routing",
-        outcome.routes ? outcome.routes->engine : NULL, "refusals", refusals_json(outcome.routes),
-        "node", manager_in(simulation, SM_MASTER), "managers", managers_json(simulation),
-        "transport", params_find(&sm_params, "transport", NULL)->choices[transport], "subnet_up_ns",
-        time_json(outcome.is_up, outcome.up_after), "subnet_up_mads", (json_int_t)outcome.up_mads,
-        "mads", (json_int_t)outcome.counts.mads, "sweeps", (json_int_t)outcome.counts.sweeps,
-        "light_sweeps", (json_int_t)outcome.counts.light_sweeps, "traps",
-        (json_int_t)outcome.counts.traps, "error", outcome.error, "unreached",
-        unreached_json(simulation), "timeline", timeline_json(simulation));
+    return json_pack("{ss? so ss? so ss so sI sI sI sI sI ss? so so}", "routing", outcome.engine,
+                     "refusals", refusals_json(outcome.refusals), "node",
+                     manager_in(simulation, SM_MASTER), "managers", managers_json(simulation),
+                     "transport", params_find(&sm_params, "transport", NULL)->choices[transport],
+                     "subnet_up_ns", time_json(outcome.is_up, outcome.up_after), "subnet_up_mads",
+                     (json_int_t)outcome.up_mads, "mads", (json_int_t)outcome.counts.mads, "sweeps",
+                     (json_int_t)outcome.counts.sweeps, "light_sweeps",
+                     (json_int_t)outcome.counts.light_sweeps, "traps",
+                     (json_int_t)outcome.counts.traps, "error", outcome.error, "unreached",
+                     unreached_json(simulation), "timeline", timeline_json(simulation));
 }
 
 json_t *no_subnet_json(const Simulation *simulation)

@@ -13,8 +13,8 @@ static void add_bring_up(TextTable *facts, const json_t *sm)
                                   ? g_strconcat("manager on ", text_at(sm, "node"), NULL)
                                   : g_strdup("no master");
     add_fact(facts, "Subnet", PLAIN,
-             g_strdup_printf("up in %s, %s (%s); %s routing, %s", time, mads,
-                             text_at(sm, "transport"), text_at(sm, "routing"), master));
+             g_strdup_printf("up in %s with %s routing, %s (%s); %s", time, text_at(sm, "routing"),
+                             mads, text_at(sm, "transport"), master));
 }
 
 static void add_managers(TextTable *facts, json_t *managers)
@@ -90,6 +90,24 @@ static void add_change(TextTable *table, const json_t *change)
                    grouped(count_at(change, "dropped")));
 }
 
+/* `engine` is the one in use, before the change and after it. */
+static void print_routing_note(Screen screen, const json_t *change, const char **engine)
+{
+    g_autofree char *time = time_at(change, "at_ns");
+    g_autofree char *why = some_of(json_object_get(change, "refusals"), "; ", describe_name);
+    if (has(change, "error")) {
+        screen_print(screen, BAD, "  at %s the old tables stayed: %s", time,
+                     text_at(change, "error"));
+    } else if (has(change, "routing") && g_strcmp0(*engine, text_at(change, "routing")) != 0) {
+        *engine = text_at(change, "routing");
+        screen_print(screen, DOUBTFUL, "  at %s routing changed to %s%s%s", time, *engine,
+                     *why ? ": " : "", why);
+    } else {
+        return;
+    }
+    fputc('\n', screen.stream);
+}
+
 void print_timeline(Screen screen, const json_t *sm)
 {
     static const char *const titles[] = {"At",     "Change", "Noticed", "Outage",
@@ -103,13 +121,7 @@ void print_timeline(Screen screen, const json_t *sm)
         add_change(&table, json_array_get(timeline, i));
     text_table_finish(&table, screen);
     print_remainder(screen, json_array_size(timeline), shown);
-    for (size_t i = 0; i < shown; i++) {
-        const json_t *change = json_array_get(timeline, i);
-        if (!has(change, "error"))
-            continue;
-        g_autofree char *time = time_at(change, "at_ns");
-        screen_print(screen, BAD, "  at %s the old tables stayed: %s", time,
-                     text_at(change, "error"));
-        fputc('\n', screen.stream);
-    }
+    const char *engine = text_at(sm, "routing");
+    for (size_t i = 0; i < shown; i++)
+        print_routing_note(screen, json_array_get(timeline, i), &engine);
 }

@@ -4,7 +4,7 @@ static void change_clear(void *element)
 {
     SubnetChange *change = element;
     g_array_unref(change->ports);
-    g_clear_pointer(&change->sweep.error, g_ref_string_release);
+    sweep_report_clear(&change->sweep);
 }
 
 void history_init(History *history, const Network *network)
@@ -79,9 +79,7 @@ void history_add_sweep(History *history, const SweepReport *sweep, PortRef manag
     while (is_covered(history, sweep)) {
         SubnetChange *change = change_at(history, history->first_unswept++);
         change->is_swept = true;
-        change->sweep = *sweep;
-        if (sweep->error)
-            g_ref_string_acquire(sweep->error);
+        change->sweep = sweep_report_copy(sweep);
         if (sweep->noticed < change->at)
             change->sweep.noticed = sweep->last_attempt;
         change->manager = manager.node;

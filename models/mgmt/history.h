@@ -2,7 +2,7 @@
  * whole network, in control steps, and no node learns anything from it. */
 #pragma once
 
-#include "models/mgmt/manager.h"
+#include "models/mgmt/sweep_report.h"
 #include "models/node/network.h"
 
 typedef enum { LINK_WENT_DOWN, LINK_CAME_UP, MASTER_STOPPED, MANAGER_TOOK_OVER } ChangeKind;

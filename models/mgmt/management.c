@@ -30,9 +30,7 @@ struct Management {
 
     History history;
     const Manager *latest; /* to put routes in place */
-    SweepReport last_sweep;
-    SimTime up_after;
-    uint64_t up_mads;
+    SweepReport bring_up, last_sweep;
 };
 
 static Station *seat(const Management *management, size_t index)
@@ -120,7 +118,8 @@ void management_free(Management *management)
     for (unsigned shard = 0; shard < engine_shard_count(management->network->engine); shard++)
         g_array_unref(management->port_changes[shard]);
     history_clear(&management->history);
-    g_clear_pointer(&management->last_sweep.error, g_ref_string_release);
+    sweep_report_clear(&management->last_sweep);
+    sweep_report_clear(&management->bring_up);
     g_array_unref(management->traps);
     g_free(management->cable_is_up);
     g_free(management->port_changes);
@@ -235,19 +234,19 @@ static SmCounts sum_counts(const Management *management)
     return sum;
 }
 
-/* Takes the report's error. */
+/* Takes the report over. */
 static void take_report(Management *management, const Station *station, SweepReport report)
 {
     if (report.result == SWEEP_DONE) {
         if (!management->latest) {
-            management->up_after = report.ended - report.noticed;
-            management->up_mads = sum_counts(management).mads;
+            management->bring_up = sweep_report_copy(&report);
+            management->bring_up.mads = sum_counts(management).mads;
         }
         management->latest = station->manager;
     }
     if (report.result != SWEEP_GIVEN_UP && !management->is_booting)
         history_add_sweep(&management->history, &report, port_of_manager(station));
-    g_clear_pointer(&management->last_sweep.error, g_ref_string_release);
+    sweep_report_clear(&management->last_sweep);
     management->last_sweep = report;
 }
 
@@ -333,10 +332,11 @@ SmOutcome management_outcome(const Management *management)
 {
     return (SmOutcome){
         .is_up = management->latest,
-        .up_after = management->up_after,
-        .up_mads = management->up_mads,
+        .up_after = management->bring_up.ended - management->bring_up.noticed,
+        .up_mads = management->bring_up.mads,
         .counts = sum_counts(management),
-        .routes = management->latest ? manager_subnet(management->latest)->routes : NULL,
+        .engine = management->bring_up.engine,
+        .refusals = management->bring_up.refusals,
         .error = management->last_sweep.error,
     };
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "models/mgmt/history.h"
+#include "models/mgmt/manager.h"
 #include "models/mgmt/path_query.h"
 
 typedef struct Management Management;
@@ -33,12 +34,15 @@ SimTime management_deadline(const Management *management);
 SimTime management_routine_time(const Management *management);
 
 typedef struct {
-    bool is_up;       /* a sweep has put routes in place, now or earlier */
-    SimTime up_after; /* of the first such sweep: its length, and the requests of all managers */
-    uint64_t up_mads;
-    SmCounts counts;      /* of all managers */
-    const Routes *routes; /* the latest; NULL if it is not up */
-    const char *error;    /* why the latest sweep did not end well, or NULL */
+    bool is_up; /* a sweep has put routes in place, now or earlier */
+    /* Of the first such sweep */
+    SimTime up_after;
+    uint64_t up_mads; /* of all managers */
+    const char *engine;
+    const GPtrArray *refusals;
+
+    SmCounts counts;   /* of all managers */
+    const char *error; /* why the latest sweep did not end well, or NULL */
 } SmOutcome;
 
 SmOutcome management_outcome(const Management *management);

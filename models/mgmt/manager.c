@@ -89,7 +89,7 @@ static void begin_sweep(Manager *manager, SimTime now)
         manager->memory.self.state = SM_DISCOVERING;
     manager->sweep_wanted = false;
     manager->sweep.last_attempt = now;
-    g_clear_pointer(&manager->sweep.error, g_ref_string_release);
+    sweep_report_clear(&manager->sweep);
     subnet_hold(&manager->seen, NULL);
     manager->seen = subnet_new(manager->policy, &manager->memory);
     begin_task(manager, &discovery);
@@ -97,7 +97,7 @@ static void begin_sweep(Manager *manager, SimTime now)
 
 static void note_error(Manager *manager, const GError *error)
 {
-    g_clear_pointer(&manager->sweep.error, g_ref_string_release);
+    sweep_report_clear(&manager->sweep);
     manager->sweep.error = g_ref_string_new(error->message);
 }
 
@@ -106,11 +106,14 @@ static void report_sweep(Manager *manager, SweepResult result, SimTime now)
     SweepReport *sweep = &manager->sweep;
     sweep->result = result;
     sweep->ended = now;
-    sweep->engine = result == SWEEP_DONE ? manager->serving->routes->engine : NULL;
+    if (result == SWEEP_DONE) {
+        sweep->engine = manager->serving->routes->engine;
+        sweep->refusals = g_ptr_array_ref(manager->serving->routes->refusals);
+    }
     sweep->mads = manager->errand.mads - sweep->mads;
     sweep->blocks = manager->memory.blocks_sent - sweep->blocks;
     g_array_append_vals(manager->reports, sweep, 1);
-    sweep->error = NULL;
+    *sweep = (SweepReport){0};
     manager->sweep_open = false;
     manager->counts.sweeps++;
     manager->routine_time = now + manager->policy->config.sweep_interval;
@@ -135,7 +138,7 @@ static void step_back(Manager *manager, SmState state)
     manager->sweep_open = manager->sweep_wanted = false;
     manager->failed_polls = 0;
     manager->routine_time = SIM_NEVER;
-    g_clear_pointer(&manager->sweep.error, g_ref_string_release);
+    sweep_report_clear(&manager->sweep);
     subnet_hold(&manager->memory.written, NULL);
     g_clear_pointer(&manager->memory.roster, roster_free);
 }
@@ -237,11 +240,6 @@ static void advance(Manager *manager, SimTime now)
     manager->advancing = false;
 }
 
-static void report_clear(void *report)
-{
-    g_clear_pointer(&((SweepReport *)report)->error, g_ref_string_release);
-}
-
 Manager *manager_new(const SmPolicy *policy, uint64_t port_guid, uint8_t priority, SmSend *send,
                      void *transport)
 {
@@ -252,7 +250,7 @@ Manager *manager_new(const SmPolicy *policy, uint64_t port_guid, uint8_t priorit
         .routine_time = SIM_NEVER,
         .reports = g_array_new(FALSE, FALSE, sizeof(SweepReport)),
     };
-    g_array_set_clear_func(manager->reports, report_clear);
+    g_array_set_clear_func(manager->reports, (GDestroyNotify)sweep_report_clear);
     errand_init(&manager->errand, &policy->config, send, transport);
     return manager;
 }
@@ -369,9 +367,7 @@ bool manager_take_report(Manager *manager, SweepReport *report)
 {
     if (manager->reports->len == 0)
         return false;
-    SweepReport *oldest = &g_array_index(manager->reports, SweepReport, 0);
-    *report = *oldest;
-    oldest->error = NULL;
+    *report = sweep_report_copy(&g_array_index(manager->reports, SweepReport, 0));
     g_array_remove_index(manager->reports, 0);
     return true;
 }

@@ -9,35 +9,9 @@
 #pragma once
 
 #include "models/mgmt/errand.h"
+#include "models/mgmt/sweep_report.h"
 
 typedef struct Manager Manager;
-
-/* What sets off a heavy sweep. */
-typedef enum {
-    TRIGGER_START,
-    TRIGGER_TRAP,
-    TRIGGER_OWN_PORT,
-    TRIGGER_LIGHT_SWEEP,
-    TRIGGER_RIVAL, /* a manager of higher rank has shown itself */
-    TRIGGER_HANDOVER,
-    TRIGGER_FAILOVER,
-} SweepTrigger;
-
-typedef enum {
-    SWEEP_DONE,
-    SWEEP_REFUSED,  /* no engine serves the fabric, or two nodes share a GUID */
-    SWEEP_GIVEN_UP, /* after several attempts; the next comes after the sweep interval */
-} SweepResult;
-
-/* A heavy sweep, with the attempts that it took. */
-typedef struct {
-    SweepTrigger trigger;
-    SweepResult result;
-    SimTime noticed, last_attempt, ended;
-    uint64_t mads, blocks;
-    const char *engine; /* if it is done */
-    char *error;        /* a GRefString, unless it is done */
-} SweepReport;
 
 typedef struct {
     uint64_t mads; /* requests sent */
@@ -64,7 +38,7 @@ SimTime manager_deadline(const Manager *manager);
 SimTime manager_routine_time(const Manager *manager);
 void manager_step(Manager *manager, SimTime now);
 
-/* Takes the oldest report that is left. Its `error` becomes the caller's. */
+/* Takes the oldest report that is left. The caller must clear it. */
 bool manager_take_report(Manager *manager, SweepReport *report);
 SmState manager_state(const Manager *manager);
 SmCounts manager_counts(const Manager *manager);

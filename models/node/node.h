@@ -47,9 +47,8 @@ static inline bool node_owns_lid(const Node *node, unsigned number, uint16_t lid
     return (lid ^ cold->lid) >> cold->lmc == 0;
 }
 
-/* Gets each SMP, and each MAD for the node's QP1, that has arrived at port `packet->input`, and
- * owns it from then on: it must pass it to node_send_smp or node_free_smp. The time is
- * node->shard->now. */
+/* Gets each SMP, and each MAD for the node's QP1, that has arrived at port `packet->input`. It must
+ * pass it to node_send_smp, node_send_gmp or node_free_smp. The time is node->shard->now. */
 typedef void SmpHandler(void *context, Node *node, Packet *packet);
 
 /* A directed-route SMP of this node's own. Its 256 bytes, at `mad`, are for the caller to fill. */

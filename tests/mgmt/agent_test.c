@@ -164,3 +164,56 @@ TEST(a_long_description_is_cut_between_characters)
     ask(&probe, METHOD_GET, ATTRIBUTE_NODE_DESCRIPTION, 0);
     ck_assert_mem_eq(probe.data + 61, " x", 3);
 }
+
+TEST(a_switch_forwards_by_no_entry_above_its_top)
+{
+    g_auto(Probe) probe = probe_node(SWITCH);
+    memset(probe.data, 3, LFT_BLOCK_LIDS);
+    ask(&probe, METHOD_SET, ATTRIBUTE_LFT, 0);
+    ck_assert_uint_eq(probe.agent.node->lft_size, 0);
+    ask(&probe, METHOD_GET, ATTRIBUTE_SWITCH_INFO, 0);
+    field_set(probe.data, SWITCH_INFO_LFT_TOP, 9);
+    ask(&probe, METHOD_SET, ATTRIBUTE_SWITCH_INFO, 0);
+    ck_assert_uint_eq(probe.agent.node->lft_size, 10);
+    ask(&probe, METHOD_GET, ATTRIBUTE_LFT, 0);
+    ck_assert_uint_eq(probe.data[63], 3);
+}
+
+TEST(port_state_change_stays_until_a_one_is_written_to_it)
+{
+    g_auto(Probe) probe = probe_node(SWITCH);
+    agent_note_port_change(&probe.agent);
+    ask(&probe, METHOD_SET, ATTRIBUTE_SWITCH_INFO, 0);
+    ck_assert_uint_eq(probe.data[11] & 0x04, 0x04);
+    ask(&probe, METHOD_SET, ATTRIBUTE_SWITCH_INFO, 0);
+    ck_assert_uint_eq(probe.data[11] & 0x04, 0);
+}
+
+TEST(a_set_takes_a_link_down_disables_it_and_brings_it_back)
+{
+    static const struct {
+        Field field;
+        unsigned value, own, peer;
+    } steps[] = {
+        {PORT_INFO_STATE, PORT_DOWN, PHYS_LINK_UP, PHYS_LINK_UP},
+        {PORT_INFO_PHYSICAL_STATE, PHYS_DISABLED, PHYS_DISABLED, PHYS_POLLING},
+        {PORT_INFO_STATE, PORT_DOWN, PHYS_DISABLED, PHYS_POLLING},
+        {PORT_INFO_PHYSICAL_STATE, PHYS_POLLING, PHYS_LINK_UP, PHYS_LINK_UP},
+    };
+    g_auto(Probe) probe = probe_node(HOST);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        ck_assert_uint_eq(set_port_field(&probe, steps[i].field, steps[i].value), MAD_OK);
+        ck_assert_int_eq(testbed_port(probe.bed, HOST, 2)->state, PORT_DOWN);
+        engine_run(probe.bed->network->engine, SIM_NEVER);
+        ck_assert_int_eq(testbed_port(probe.bed, HOST, 2)->cold->phys_state, steps[i].own);
+        ck_assert_int_eq(testbed_port(probe.bed, SWITCH, 2)->cold->phys_state, steps[i].peer);
+    }
+}
+
+TEST(a_run_of_lids_starts_at_a_multiple_of_its_length)
+{
+    g_auto(Probe) probe = probe_node(HOST);
+    ck_assert_uint_eq(set_port_field(&probe, PORT_INFO_LMC, 2), MAD_OK);
+    ck_assert_uint_eq(set_port_field(&probe, PORT_INFO_LID, 6), MAD_BAD_VALUE);
+    ck_assert_uint_eq(set_port_field(&probe, PORT_INFO_LID, 8), MAD_OK);
+}

@@ -272,3 +272,28 @@ TEST(each_retry_follows_a_timeout)
         decode(path, NOT_A_MAD, "infiniband.bth.psn frame.time_delta_displayed");
     ck_assert(g_regex_match_simple("^0 0\\.0+\n(0 0\\.00419430[345]\n){2}$", packets, 0, 0));
 }
+
+/* In a PathRecord, QDR 4x is rate 7, and MTU 2048 code 4. */
+TEST(tshark_decodes_traps_sm_info_and_path_records)
+{
+    g_autofree char *path = capture("topology: star:hosts=4\n"
+                                    "managers: [{node: h0, priority: 5}, {node: h1}]\n"
+                                    "overrides: {ports: h2, speed: QDR, mtu: 2048}\n"
+                                    "traffic: {from: h1, to: h2, ask_sa: true}\n"
+                                    "events: {at: 1ms, unplug: h3}");
+    g_autofree char *malformed = decode(path, "_ws.malformed", "frame.number");
+    ck_assert_str_eq(malformed, "");
+    g_autofree char *traps = decode(path, "infiniband.mad.mgmtclass == 1",
+                                    "infiniband.mad.method infiniband.lrh.vl "
+                                    "infiniband.notice.trapnumberdeviceid");
+    ck_assert_str_eq(traps, "0x05 0x0f 0x0080\n0x07 0x0f 0x0080\n");
+    g_autofree char *managers =
+        decode(path, "infiniband.mad.method == 0x81 && infiniband.sminfo.guid",
+               "infiniband.sminfo.priority infiniband.sminfo.smstate");
+    assert_contains(managers, "0x00 0x02\n");
+    assert_contains(managers, "0x05 0x01\n");
+    g_autofree char *paths = decode(path, "infiniband.mad.mgmtclass == 3",
+                                    "infiniband.mad.method infiniband.lrh.vl infiniband.bth.destqp "
+                                    "infiniband.pathrecord.mtu infiniband.pathrecord.rate");
+    ck_assert_str_eq(paths, "0x01 0x00 0x000001 0x00 0x00\n0x81 0x00 0x000001 0x04 0x07\n");
+}
