@@ -79,7 +79,7 @@ static void see_flow_control(Tap *tap, const Shard *shard G_GNUC_UNUSED, const P
                                  start,
                                  end,
                                  contents.vl,
-                                 .credits = {contents.fctbs, contents.fccl}});
+                                 .credits = {.fctbs = contents.fctbs, .fccl = contents.fccl}});
     Stamp arrival = {
         end + port->delay, {port->peer_node, port->peer_number}, RECORD_CREDITS_ARRIVED};
     if (filter_takes(&trace->filter, arrival.time, contents.vl))
