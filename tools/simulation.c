@@ -2,15 +2,8 @@
 
 #include "models/workload/tally.h"
 #include "sim/error.h"
+#include "tools/run_loop.h"
 #include "tools/trace.h"
-
-/* The search for deadlock runs at doubling intervals, up to a quarter of RC's default timeout. */
-#define FIRST_SEARCH_INTERVAL (100 * SIM_US)
-#define LONGEST_SEARCH_INTERVAL (16 * SIM_MS)
-/* A link that fails and retrains for ever keeps events coming while no payload moves. */
-#define MOST_BARREN_INTERVALS 10000
-/* Short of where SimTime overflows. */
-#define LONGEST_RUN (SIM_SECOND * 3600 * 24 * 100)
 
 Simulation *simulation_new(const Scenario *scenario, unsigned shards)
 {
@@ -58,161 +51,6 @@ Progress simulation_progress(const Simulation *simulation)
     return progress;
 }
 
-/* The last time at which the scenario starts anything. */
-static SimTime latest_start(const Scenario *scenario)
-{
-    SimTime latest = 0;
-    for (unsigned i = 0; i < scenario->traffic->len; i++)
-        latest = MAX(latest, g_array_index(scenario->traffic, Traffic, i).start);
-    for (unsigned i = 0; i < scenario->events->len; i++)
-        latest = MAX(latest, g_array_index(scenario->events, FabricEvent, i).at);
-    return latest;
-}
-
-/* What the control steps of a run need. */
-typedef struct {
-    Simulation *simulation;
-    Timeline *timeline;
-    GPtrArray *warnings;
-    GError *error;
-} Steps;
-
-/* When the engine must next stop. Periodic management counts only while the run goes on anyway. */
-static SimTime next_step(const Steps *steps)
-{
-    const Simulation *simulation = steps->simulation;
-    const Fabric *fabric = simulation->fabric;
-    SimTime next = MIN(timeline_next(steps->timeline), workload_next(simulation->workload, fabric));
-    next = MIN(next, management_deadline(fabric->management));
-    bool goes_on = next != SIM_NEVER || simulation->scenario->until != SIM_NEVER ||
-                   engine_next_time(fabric->network->engine) != SIM_NEVER;
-    return goes_on ? MIN(next, management_routine_time(fabric->management)) : SIM_NEVER;
-}
-
-static bool start_due_jobs(Steps *steps)
-{
-    Simulation *simulation = steps->simulation;
-    for (Job *job; (job = workload_take_due(simulation->workload, simulation->fabric));) {
-        if (!job_start(job, simulation->fabric, steps->warnings, &steps->error))
-            return false;
-    }
-    return true;
-}
-
-/* Runs to `stop`, with the control steps. Returns false once nothing is left to happen. */
-static bool run_to(Steps *steps, SimTime stop)
-{
-    Fabric *fabric = steps->simulation->fabric;
-    Engine *engine = fabric->network->engine;
-    for (;;) {
-        timeline_step(steps->timeline);
-        management_step(fabric->management);
-        if (!start_due_jobs(steps))
-            return false;
-        SimTime next = next_step(steps);
-        bool is_idle = engine_next_time(engine) == SIM_NEVER;
-        if (is_idle && next == SIM_NEVER)
-            return false;
-        if (engine_now(engine) == stop)
-            return true;
-        if (is_idle)
-            engine_skip_to(engine, MIN(next, stop));
-        else
-            congestion_run(steps->simulation->congestion, MIN(next, stop));
-    }
-}
-
-/* No packet and its answer spend longer on cables than they would to cross every one. */
-static SimTime longest_round_trip(const Fabric *fabric)
-{
-    SimTime sum = 0;
-    for (uint32_t cable = 0; cable < fabric->topology->cable_count; cable++)
-        sum += fabric_port(fabric, fabric->topology->cables[cable].ends[0])->delay;
-    return MIN(2 * sum, LONGEST_SEARCH_INTERVAL);
-}
-
-/* Grows while any flow moves. A message of 0 bytes makes no packet-hop. */
-static uint64_t movement(const Simulation *simulation)
-{
-    return engine_work(simulation->fabric->network->engine) +
-           workload_deliveries(simulation->workload);
-}
-
-/* A flow with a low rate can be silent this long and still be moving. */
-static SimTime longest_pause(const Workload *workload)
-{
-    double pace = 0;
-    for (unsigned i = 0; i < workload->job_count; i++)
-        pace = MAX(pace, workload->jobs[i].qp_settings.pace);
-    return (SimTime)(pace * MAX_MTU);
-}
-
-/* Returns whether it was `until` that ended the run. A deadlock ends it once nothing else moves,
- * so that it is not mistaken for the retries that it would exhaust. */
-static bool run_traffic(Steps *steps)
-{
-    Simulation *simulation = steps->simulation;
-    Network *network = simulation->fabric->network;
-    Engine *engine = network->engine;
-    SimTime zero = simulation->fabric->time_zero;
-    SimTime until = zero + MIN(simulation->scenario->until, LONGEST_RUN);
-    SimTime last_start = zero + latest_start(simulation->scenario);
-    unsigned barren = 0;
-    SimTime pause = longest_pause(simulation->workload) + longest_round_trip(simulation->fabric);
-    SimTime last_moved = zero;
-    for (SimTime interval = FIRST_SEARCH_INTERVAL;;
-         interval = MIN(2 * interval, LONGEST_SEARCH_INTERVAL)) {
-        uint64_t moved = movement(simulation);
-        SimTime begin = engine_now(engine);
-        if (!simulation->deadlock.cycle || begin <= last_start)
-            begin = MIN(engine_next_time(engine), next_step(steps));
-        bool more = run_to(steps, begin < until - interval ? begin + interval : until);
-        bool deadlocked =
-            simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
-        if (moved != movement(simulation))
-            last_moved = engine_now(engine);
-        barren = begin > last_start && engine_now(engine) - last_moved > pause ? barren + 1 : 0;
-        if (!more || barren > (deadlocked ? 0 : MOST_BARREN_INTERVALS))
-            return false;
-        if (engine_now(engine) == until)
-            return true;
-    }
-}
-
-static SimTime last_transmission(const Fabric *fabric)
-{
-    SimTime last = fabric->time_zero;
-    for (uint32_t cable = 0; cable < fabric->topology->cable_count; cable++)
-        for (int end = 0; end < 2; end++)
-            last =
-                MAX(last, fabric_port(fabric, fabric->topology->cables[cable].ends[end])->free_at);
-    return last;
-}
-
-/* Timers that outlive their purpose run the clock on, so the end is when something last happened.
- */
-static void settle_end(Simulation *simulation, bool cut_short)
-{
-    const Fabric *fabric = simulation->fabric;
-    simulation->drained = engine_records_in_use(fabric->network->engine, POOL_PACKETS) == 0;
-    Tally tally = workload_tally(simulation->workload, simulation->drained);
-    bool unfinished = tally.status == STATUS_UNFINISHED || !simulation->drained;
-    simulation->reason = !management_is_up(fabric->management) ? END_NO_SUBNET
-                         : simulation->deadlock.cycle          ? END_DEADLOCK
-                         : !unfinished                         ? END_DONE
-                         : cut_short                           ? END_UNTIL
-                                                               : END_STALLED;
-    SimTime last_done = MAX(fabric->time_zero, MAX(tally.last_delivery, tally.last_completion));
-    SmOutcome sm = management_outcome(fabric->management);
-    bool only_traffic_was_sent = sm.counts.mads == sm.up_mads;
-    simulation->end =
-        unfinished || only_traffic_was_sent ? MAX(last_transmission(fabric), last_done) : last_done;
-    if (cut_short && unfinished)
-        simulation->end = engine_now(fabric->network->engine);
-    SimTime until = simulation->scenario->until;
-    simulation->counted_to = until == SIM_NEVER ? simulation->end : fabric->time_zero + until;
-}
-
 char *describe_unserved_lane(const Simulation *simulation)
 {
     LaneRef lane;
@@ -256,14 +94,10 @@ static bool run(Simulation *simulation, const Observers *observers, GPtrArray *w
         return locate_error(error, simulation->scenario->sm_origin, 0);
     network_start_noise(simulation->fabric->network, simulation->scenario->seed);
     start_explaining(simulation, observers);
-    g_autoptr(Timeline) timeline = timeline_new(simulation->scenario->events, simulation->fabric);
-    Steps steps = {simulation, timeline, warnings, NULL};
-    settle_end(simulation, run_traffic(&steps));
+    bool ran = run_to_the_end(simulation, warnings, error);
     congestion_finish(simulation->congestion);
     warn_of_unserved_lane(simulation, warnings);
-    if (steps.error)
-        g_propagate_error(error, steps.error);
-    return !steps.error;
+    return ran;
 }
 
 typedef struct {

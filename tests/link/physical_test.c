@@ -33,7 +33,8 @@ TEST(a_link_recovers_from_short_bursts_and_stays_active)
     assert_that(&run, "flows.a.bytes == 10MiB");
 }
 
-static const char *const fierce[] = {"ber: 0.5", "ber: 0.01, width: 1x", "speed: HDR, raw_ber: 0.01",
+static const char *const fierce[] = {"ber: 0.5", "ber: 0.01, width: 1x",
+                                     "speed: HDR, raw_ber: 0.01",
                                      "burst_every: 1.001us, burst_length: 1us, burst_ber: 0.5"};
 
 TEST_ROWS(a_link_that_cannot_recover_goes_down_once_and_stays_in_training, G_N_ELEMENTS(fierce))

@@ -1,0 +1,8 @@
+/* Runs a simulation from time zero: the engine, the control steps between its stretches, and the
+ * decision that the run is over. */
+#pragma once
+
+#include "tools/simulation.h"
+
+/* Fills in what a Simulation knows after the run. */
+bool run_to_the_end(Simulation *simulation, GPtrArray *warnings, GError **error);
