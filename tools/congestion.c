@@ -9,7 +9,7 @@
 #define LEAST_STEP SIM_US
 
 /* Packets that each active flow sends, on average, between two readings */
-enum { FIRST_SPACING = 8, WIDEST_SPACING = 128, SPACING_AT_A_CHANGE = 2 };
+enum { FIRST_SPACING = 12, WIDEST_SPACING = 192, SPACING_AT_A_CHANGE = 2 };
 
 /* The end of an entry is noticed within this share of a period. */
 enum { STOPS_IN_A_PERIOD = 16 };
