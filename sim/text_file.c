@@ -58,6 +58,7 @@ GStrv config_file_lines(const char *path, GError **error)
 bool parse_c_number(const char *text, uint64_t *number)
 {
     char *end;
+    errno = 0;
     *number = g_ascii_strtoull(text, &end, 0);
     return g_ascii_isdigit(*text) && !*end && errno == 0;
 }
