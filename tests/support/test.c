@@ -81,12 +81,22 @@ static int remove_entry(const char *path, const struct stat *info G_GNUC_UNUSED,
     return remove(path);
 }
 
+/* Graphviz and Fontconfig never free the configuration that they read. */
+static void excuse_library_leaks(void)
+{
+    g_autofree char *path = g_build_filename(scratch_root, "leaks", NULL);
+    g_file_set_contents(path, "leak:libgvc.so\nleak:libfontconfig.so\n", -1, NULL);
+    g_autofree char *options = g_strconcat("suppressions=", path, NULL);
+    g_setenv("LSAN_OPTIONS", options, TRUE);
+}
+
 int main(void)
 {
     /* A sanitizer's finding in a child must not pass for one of ibfab's own exit statuses. */
     g_setenv("ASAN_OPTIONS", "abort_on_error=1", FALSE);
     g_setenv("UBSAN_OPTIONS", "abort_on_error=1", FALSE);
     scratch_root = g_dir_make_tmp("ibfab-tests-XXXXXX", NULL);
+    excuse_library_leaks();
     fflush(stdout);
     srunner_run_all(runner, CK_ENV);
     int run = srunner_ntests_run(runner);

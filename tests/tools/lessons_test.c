@@ -63,11 +63,8 @@ static Process run_in_scratch(const char *command)
     link_into_scratch("scenarios", "scenarios");
     link_into_scratch(ibfab_path(), "ibfab");
     g_autofree char *folder = scratch_path(".");
-    /* Graphviz and Fontconfig never free their caches. */
-    g_free(scratch_file("leaks", "leak:libgvc.so\nleak:libfontconfig.so\n"));
     g_autofree char *script =
-        g_strconcat("cd \"$0\" || exit; export PATH=\"$0:$PATH\" LSAN_OPTIONS=suppressions=leaks\n",
-                    command, NULL);
+        g_strconcat("cd \"$0\" || exit; export PATH=\"$0:$PATH\"\n", command, NULL);
     return RUN("bash", "-o", "pipefail", "-c", script, folder);
 }
 
