@@ -57,9 +57,11 @@ static json_t *cause_json(const Simulation *simulation)
 static json_t *end_json(const Simulation *simulation)
 {
     static const char *const reasons[] = {"done", "until", "stalled", "deadlock", "no-subnet"};
-    return json_pack("{ss so so}", "reason", reasons[simulation->reason], "at_ns",
+    SimTime until = simulation->scenario->until;
+    return json_pack("{ss so so so}", "reason", reasons[simulation->reason], "at_ns",
                      nanoseconds_json(simulation->end - simulation->fabric->time_zero), "cause",
-                     cause_json(simulation));
+                     cause_json(simulation), "until_ns",
+                     until == SIM_NEVER ? json_null() : nanoseconds_json(until));
 }
 
 json_t *results_json(const Simulation *simulation, bool with_ports)

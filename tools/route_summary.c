@@ -25,14 +25,6 @@ static void append_count(GString *text, const json_t *object, const char *key, c
         g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", count, what);
 }
 
-static char *describe_fabric(const json_t *fabric)
-{
-    g_autofree char *switches = counted(count_at(fabric, "switches"), "switch", "switches");
-    g_autofree char *adapters = counted(count_at(fabric, "cas"), "adapter", "adapters");
-    g_autofree char *cables = counted(count_at(fabric, "cables"), "cable", "cables");
-    return g_strjoin(", ", switches, adapters, cables, NULL);
-}
-
 static void add_reach(TextTable *facts, const json_t *results)
 {
     g_autofree char *pairs = counted(count_at(results, "pairs"), "pair", "pairs");

@@ -9,17 +9,6 @@
 
 enum { MOST_FLOWS = 40 };
 
-static void add_fabric(TextTable *facts, const json_t *fabric)
-{
-    g_autofree char *switches = counted(count_at(fabric, "switches"), "switch", "switches");
-    g_autofree char *adapters = counted(count_at(fabric, "cas"), "adapter", "adapters");
-    g_autofree char *cables = counted(count_at(fabric, "cables"), "cable", "cables");
-    g_autofree char *routers = count_at(fabric, "routers")
-                                   ? counted(count_at(fabric, "routers"), "router", "routers")
-                                   : NULL;
-    add_fact(facts, "Fabric", PLAIN, g_strjoin(", ", switches, adapters, cables, routers, NULL));
-}
-
 static char *describe_lane(const json_t *lane)
 {
     return g_strdup_printf("%s VL%d", text_at(lane, "port"), (int)count_at(lane, "vl"));
@@ -37,16 +26,27 @@ static void add_traffic(TextTable *facts, const json_t *totals)
                              dropped, resent));
 }
 
+static char *describe_rest_of_run(const json_t *end)
+{
+    if (json_number_value(json_object_get(end, "until_ns")) <=
+        json_number_value(json_object_get(end, "at_ns")))
+        return g_strdup("");
+    g_autofree char *until = time_at(end, "until_ns");
+    return g_strdup_printf("; the run went on to 'until' at %s", until);
+}
+
 static void add_end(TextTable *facts, const json_t *end, const json_t *deadlock)
 {
-    g_autofree char *time = time_at(end, "at_ns");
+    /* Other flows can go on long after a deadlock has set in. */
+    g_autofree char *time = time_at(json_is_null(deadlock) ? end : deadlock, "at_ns");
+    g_autofree char *rest = describe_rest_of_run(end);
     const char *reason = text_at(end, "reason"), *cause = text_at(end, "cause");
     if (cause)
         add_fact(facts, "End", BAD, g_strdup_printf("%s at %s: %s", reason, time, cause));
     else if (g_str_equal(reason, "until"))
         add_fact(facts, "End", PLAIN, g_strdup_printf("stopped by 'until' at %s", time));
     else
-        add_fact(facts, "End", PLAIN, g_strdup_printf("the traffic ended at %s", time));
+        add_fact(facts, "End", PLAIN, g_strdup_printf("the traffic ended at %s%s", time, rest));
     if (!json_is_null(deadlock))
         add_fact(facts, "Cycle", BAD,
                  some_of(json_object_get(deadlock, "cycle"), " -> ", describe_lane));
@@ -55,7 +55,7 @@ static void add_end(TextTable *facts, const json_t *end, const json_t *deadlock)
 static void print_facts(Screen screen, const json_t *results)
 {
     TextTable facts = text_table("ll");
-    add_fabric(&facts, json_object_get(results, "fabric"));
+    add_fact(&facts, "Fabric", PLAIN, describe_fabric(json_object_get(results, "fabric")));
     add_subnet(&facts, json_object_get(results, "sm"));
     if (json_object_size(json_object_get(results, "flows"))) {
         add_traffic(&facts, json_object_get(results, "totals"));

@@ -67,6 +67,17 @@ char *describe_name(const json_t *name)
     return g_strdup(json_string_value(name));
 }
 
+char *describe_fabric(const json_t *fabric)
+{
+    g_autofree char *switches = counted(count_at(fabric, "switches"), "switch", "switches");
+    g_autofree char *adapters = counted(count_at(fabric, "cas"), "adapter", "adapters");
+    g_autofree char *routers = counted(count_at(fabric, "routers"), "router", "routers");
+    g_autofree char *cables = counted(count_at(fabric, "cables"), "cable", "cables");
+    if (count_at(fabric, "routers"))
+        return g_strjoin(", ", switches, adapters, routers, cables, NULL);
+    return g_strjoin(", ", switches, adapters, cables, NULL);
+}
+
 TextTable titled_table(Screen screen, const char *alignment, const char *const *titles)
 {
     fputc('\n', screen.stream);

@@ -1,5 +1,7 @@
 #include "tools/verdict.h"
 
+#include <math.h>
+
 #include "tools/junit.h"
 #include "tools/scenario_keys.h"
 #include "tools/summary_parts.h"
@@ -32,10 +34,18 @@ bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **erro
     return add_expectation_rows(scenario, shape, error);
 }
 
+/* Few for a fraction, and enough that a long time in nanoseconds needs no exponent. */
+static int digits_shown(const json_t *value)
+{
+    enum { FEW = 9, MANY = 15 };
+    return json_is_real(value) && fabs(json_real_value(value)) < 1e6 ? FEW : MANY;
+}
+
 static char *value_text(const json_t *value)
 {
-    enum { LONGEST_SHOWN = 60, DIGITS_SHOWN = 9 };
-    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS_SHOWN));
+    enum { LONGEST_SHOWN = 60 };
+    g_autofree char *text =
+        json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits_shown(value)));
     if (g_utf8_strlen(text, -1) <= LONGEST_SHOWN)
         return g_strdup(text);
     *g_utf8_offset_to_pointer(text, LONGEST_SHOWN) = '\0';

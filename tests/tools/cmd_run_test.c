@@ -20,6 +20,11 @@ static const struct {
     {ONE_FLOW "expect: deadlock.cylce.length == 5", 2, "", "did you mean 'cycle'?"},
     {ONE_FLOW "expect: deadlock.cycle[0].lane == 0", 2, "", "no 'lane'"},
     {ONE_FLOW "until: 1us", 0, "unfinished", ""},
+    {ONE_FLOW "until: 2ms", 0, "; the run went on to 'until' at 2 ms\n", ""},
+    {ONE_FLOW, 0, " us\n\nFlow", ""},
+    {ONE_FLOW "until: 45.000006s\nexpect: end.until_ns < 1", 1, " 45000006000", "saw 45000006000"},
+    {"topology: 'graph { s [type=switch]; a [type=hca]; r [type=router]; a -- s -- r }'", 0,
+     "1 switch, 1 adapter, 1 router, 2 cables", ""},
     {ONE_FLOW "until: 1", 2, "", "s.yaml:3: until: '1' needs a unit"},
     {"topology: star:hosts=3\nlinks: {vls: 1}\n"
      "traffic: {pattern: incast, to: h2, size: 0, depth: 65536, duration: 200us}",
@@ -50,6 +55,16 @@ TEST(standard_output_carries_only_the_json_that_is_sent_there)
                      0);
     ck_assert(packets == 32 && !held);
     ck_assert_str_eq(width, "4x");
+}
+
+/* The shift locks the ring within microseconds. The flow against it lasts 5 ms, on its own VL. */
+TEST(a_deadlock_is_dated_from_when_it_set_in)
+{
+    g_autofree char *path = scratch_file(
+        "s.yaml", "topology: ring:switches=5\ntraffic: [{pattern: shift, by: 2, size: 1MiB},"
+                  " {from: h1, to: h0, sl: 1, duration: 5ms}]");
+    g_auto(Process) run = IBFAB("run", path);
+    ck_assert(g_regex_match_simple("deadlock at [0-9.]+ us:", run.out, 0, 0));
 }
 
 TEST(a_quiet_run_that_holds_prints_nothing)
