@@ -180,7 +180,6 @@ static const char *cause_of_drop(const Frame *frame, PacketChecks checks)
                                       : "its ICRC is wrong, which only its destination checks";
 }
 
-/* A lost link packet moves no counter of its own; the next one makes up for it. */
 static void tell_frame(WireVerdict *verdict, const Frame *frame)
 {
     Judgement judgement = judge_frame(frame);
@@ -192,7 +191,7 @@ static void tell_frame(WireVerdict *verdict, const Frame *frame)
                                     : label("dropped, as %s", cause_of_drop(frame, checks));
     tell(verdict, "Packet", !judgement.accepted,
          label("%s; %s; %s", count_label(frame->bytes->len, "byte").text, crcs.text, fate.text));
-    if (!judgement.accepted && !frame->link)
+    if (!judgement.accepted)
         verdict->counters[frame->end == END_BAD ? COUNT_REMOTE_ERRORS : COUNT_RCV_ERRORS]++;
 }
 

@@ -51,6 +51,7 @@ static const struct {
     {"--size 4096", {"1021 rows of payload"}},
     {"--size 4096 --flip 0:500:0", {"\n 500  A5", "lane 0, row 500: D5.5 arrives as D27.5"}},
     {"--flip 1:3:2", {"D0.0 arrives as no symbol", "SymbolErrorCounter +1", "PortRcvErrors +1"}},
+    {"--op flow-control --speed edr --flip 20", {"LPCRC bad", "PortRcvErrors +1"}},
     {"--flip 2", {"start delimiter is lost"}},
     {"--speed edr --flip 0:0:14",
      {"1 bad bit into 3", "LRH.VL: 0 -> 1", "VCRC bad, ICRC bad", "PortRcvErrors +1"}},
