@@ -24,7 +24,8 @@ TEST(each_tap_of_a_port_sees_each_packet_once)
                                   "traffic: {from: h0, to: h1, transport: ud, op: send, size: 64, "
                                   "count: 5}",
                                   1);
-    Counter plain = {.tap = {count_packet}}, full = {.tap = {count_packet, count_flow_control}};
+    Counter plain = {.tap.packet = count_packet},
+            full = {.tap = {count_packet, count_flow_control}};
     Port *port = fabric_port(run.simulation->fabric, (PortRef){0, 1});
     port_add_tap(port, &plain.tap);
     port_add_tap(port, &full.tap);

@@ -262,7 +262,7 @@ TEST_WITH(five_thousand_nodes_make_a_small_page,
 {
     g_autofree char *path = scratch_file(
         "scenario.yaml", "sm: {transport: instant}\ntraffic: {pattern: permutation, size: 32KiB}");
-    g_auto(Page) page = OPEN("run", path, "--set", "topology=" SELENE);
+    g_auto(Page) page = OPEN("run", path, "--set", ("topology=" SELENE));
     ck_assert_uint_lt(page.bytes, 15000000);
     ck_assert_int_lt(browser_count(page.browser, ".place"), 100);
     assert_mentions(page, "#panel", "Detail per VL is kept for");

@@ -11,9 +11,12 @@ unsigned subject_vls(const Subjects *subjects, uint32_t port)
 
 static PortSample sample_port(const Port *port, SimTime now)
 {
-    uint64_t errors = 0;
+    /* This runs for every port of every frame, and only noise needs working out. */
+    const PortCold *cold = port->cold;
+    uint64_t errors =
+        cold->noise ? port_error_count(port, SYMBOL_ERRORS, now) - cold->errors[SYMBOL_ERRORS] : 0;
     for (ErrorCounter counter = 0; counter < ERROR_COUNTERS; counter++)
-        errors += port_error_count(port, counter, now);
+        errors += cold->errors[counter];
     return (PortSample){(float)port_wait_time(port, now), MIN(errors, INT32_MAX),
                         port->offline || port->state != PORT_ACTIVE};
 }

@@ -52,7 +52,7 @@ function fitted(points, margin, room, stretch, rem) {
         const [low, high] = [Math.min(...values), Math.max(...values)];
         return {
             middle: (low + high) / 2,
-            scale: (room[axis] - 3 * rem) / (high - low + 2 * margin),
+            scale: (room[axis] - 5 * rem) / (high - low + 2 * margin),
         };
     });
     const unit = Math.min(x.scale, y.scale);

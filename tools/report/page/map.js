@@ -17,6 +17,9 @@ let scene;
 let drawing;
 /** The colours on show, which stay the same from one frame of the film to the next. */
 let painted = "";
+let laidOutFor = "";
+
+const sizeOfMap = () => `${map.clientWidth} ${map.clientHeight}`;
 
 function drawLegend() {
     const { ramp, format, top, meaning } = metrics[state.metric];
@@ -62,6 +65,7 @@ function showSelection() {
 function layOut() {
     const hadFocus = map.contains(document.activeElement);
     hideTip();
+    laidOutFor = sizeOfMap();
     scene = buildScene({ width: map.clientWidth, height: map.clientHeight, rem: rem() });
     drawing = drawScene(scene);
     painted = "";
@@ -82,5 +86,5 @@ export function startMap() {
     watch(["open"], layOut);
     watch(["metric", "mode", "time"], showTime);
     watch(["selection"], showSelection);
-    addEventListener("resize", layOut);
+    new ResizeObserver(() => laidOutFor !== sizeOfMap() && layOut()).observe(map);
 }

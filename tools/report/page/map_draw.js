@@ -154,8 +154,9 @@ export function paint({ strands }, { thickest }) {
     for (const [{ ports, cell }, element] of strands) {
         const level = value(worstOf(ports, bin), bin) / top(bin);
         element.style.color = shade(ramp, level);
+        if (cell) continue;
         element.style.strokeWidth = `${thickest * (0.3 + (state.mode === "packets" ? 0 : 0.7 * level))}`;
-        element.style.strokeOpacity = `${cell ? 1 : Math.min(1, thickest / 4 + 0.1 + 0.6 * level)}`;
+        element.style.strokeOpacity = `${Math.min(1, thickest / 4 + 0.1 + 0.6 * level)}`;
         element.classList.toggle(
             "down",
             ports.every((port) => isDown(port, bin)),
