@@ -98,6 +98,8 @@ static void go_down(const Shard *shard, Port *port, bool on_purpose)
     port_settle_noise(port, shard->now);
     port->cold->errors[LINK_DOWNED] += !on_purpose;
     port->state = PORT_DOWN;
+    /* Without FEC, or the first packets at a new rate could overtake the last training signal. */
+    port->delay = link_delay(&port->cold->config, port->cold->peer_config);
 }
 
 /* Configuration waits out noise that would let no signal through, at no cost. */

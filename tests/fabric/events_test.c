@@ -28,6 +28,17 @@ TEST_ROWS(events_leave_a_link_as_they_say, G_N_ELEMENTS(stories))
     assert_that(&run, "%s", stories[_i].check);
 }
 
+/* The link loses its FEC, and so is shorter than it was. One end starts to train first. */
+TEST(a_link_that_retrains_at_a_lower_speed_carries_data_again)
+{
+    g_auto(Run) run = run_scenario("topology: star:hosts=2\nlinks: {speed: HDR}\n"
+                                   "events: [{at: 1ms, disable: h1, change: h1, speed: EDR},"
+                                   " {at: 9ms, enable: h1}]\n"
+                                   "traffic: {name: a, from: h0, to: h1, size: 4MiB, start: 1s}");
+    assert_that(&run, "flows.a.status == 'done'");
+    assert_that(&run, "flows.a.gbps ~= 99.22 within 0.5%%");
+}
+
 static const struct {
     const char *text, *message;
 } refusals[] = {
