@@ -57,15 +57,18 @@ static char *describe_load(const json_t *results)
         1 << count_at(results, "lmc"));
 }
 
-static char *describe_shift(const json_t *shift)
+static char *describe_shift(const json_t *results)
 {
+    const json_t *shift = json_object_get(results, "worst_shift");
+    bool loses = count_at(results, "unreachable") || count_at(results, "misdelivered");
     g_autofree char *tried = figure_at(shift, "tried");
     g_autofree char *shifts = counted(count_at(shift, "shifts"), "shift", "shifts");
     g_autofree char *among = count_at(shift, "tried") < count_at(shift, "shifts")
                                  ? g_strdup_printf("a sample of %s of %s", tried, shifts)
                                  : g_strconcat("all ", shifts, NULL);
     if (count_at(shift, "flows") <= 1)
-        return g_strconcat("no two flows share a cable, in ", among, NULL);
+        return g_strdup_printf("no two %sflows share a cable, in %s", loses ? "delivered " : "",
+                               among);
     return g_strdup_printf("%lld flows share %s in the shift by %lld, the worst in %s",
                            count_at(shift, "flows"), text_at(shift, "port"), count_at(shift, "by"),
                            among);
@@ -90,7 +93,7 @@ static void add_verdict_facts(TextTable *facts, const json_t *results)
         return;
     g_autofree char *pairings =
         counted(count_at(results, "pairings"), "random pairing", "random pairings");
-    add_fact(facts, "Worst shift", PLAIN, describe_shift(json_object_get(results, "worst_shift")));
+    add_fact(facts, "Worst shift", PLAIN, describe_shift(results));
     add_fact(facts, "Bisection", PLAIN,
              g_strdup_printf("%.1f%% of line rate, over %s",
                              100 * json_number_value(json_object_get(results, "bisection")),
@@ -191,7 +194,11 @@ static void print_moves(Screen screen, const json_t *moved)
     g_autofree char *entries =
         counted(count_at(moved, "entries"), "changed entry", "changed entries");
     g_autofree char *switches = counted(count_at(moved, "switches"), "switch", "switches");
-    fprintf(screen.stream, "\n%s moved, by %s in %s.\n", routes, entries, switches);
+    if (count_at(moved, "routes"))
+        fprintf(screen.stream, "\n%s moved, by %s in %s.\n", routes, entries, switches);
+    else
+        fprintf(screen.stream, "\nNo route between adapters has moved, despite %s in %s.\n",
+                entries, switches);
     TextTable table = titled_table(
         screen, "lrlrrr",
         (const char *[]){"Switch", "LID", "Destination", "Old port", "New port", "Routes"});

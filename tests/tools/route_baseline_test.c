@@ -48,6 +48,22 @@ TEST(a_moved_route_is_shown_and_passes_only_within_the_tolerance)
     assert_json(lax, "baseline.measures.8.ok", "true");
 }
 
+/* Routes to h0 all come down from core0, so none asks core3 the way. */
+TEST(a_changed_entry_that_no_route_uses_is_said_to_move_nothing)
+{
+    g_autofree char *baseline = saved_baseline(TREE, "--engine", "ftree");
+    g_autofree char *tables = spoiled_tables("core3", "h0", 2);
+    g_auto(Process) route = IBFAB("route", TREE, "--lfts", tables, "--baseline", baseline);
+    assert_contains(route.out, "No route between adapters has moved, despite 1 changed entry");
+}
+
+TEST(a_clean_shift_is_not_claimed_for_flows_that_are_lost)
+{
+    g_autofree char *tables = spoiled_tables("leaf7", "h15", 1);
+    g_auto(Process) route = IBFAB("route", TREE, "--lfts", tables);
+    assert_contains(route.out, "no two delivered flows share a cable");
+}
+
 TEST(a_known_fault_passes_but_another_of_the_same_size_does_not)
 {
     g_autofree char *tables = spoiled_tables("leaf7", "h15", 1);
