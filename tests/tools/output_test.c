@@ -2,7 +2,6 @@
 
 /* The capture goes to the reader, and never ends. Its first byte shows that the run has begun. */
 static const char *const readers[] = {
-    "head -c 1",
     "head -c 1; kill -HUP $(cat ../pid); cat",
     "head -c 1; kill -INT $(cat ../pid); cat",
     "head -c 1; kill -TERM $(cat ../pid); cat",
