@@ -1,7 +1,7 @@
 #include "models/mgmt/smi.h"
 
 /* Routes that start or end with a LID-routed part are not served. */
-static bool is_directed(const uint8_t *mad)
+static inline bool is_directed(const uint8_t *mad)
 {
     return field_get(mad, SMP_CLASS) == CLASS_DIRECTED_SMP &&
            field_get(mad, SMP_HOP_COUNT) <= SMP_MAX_HOPS &&
@@ -10,7 +10,7 @@ static bool is_directed(const uint8_t *mad)
 }
 
 /* Moves the pointer one hop in the SMP's direction. Past either end of the path, it has arrived. */
-static SmiAction advance(uint8_t *mad, SmiPlace place, uint8_t *output)
+static inline SmiAction advance(uint8_t *mad, SmiPlace place, uint8_t *output)
 {
     bool returning = field_get(mad, SMP_RETURNING);
     unsigned pointer = field_get(mad, SMP_HOP_POINTER) + (returning ? -1 : 1);
@@ -32,7 +32,7 @@ SmiAction smi_originate(uint8_t mad[MAD_BYTES], SmiPlace place, uint8_t *output)
     return action == SMI_SEND && !place.is_switch && *output != place.port ? SMI_DROP : action;
 }
 
-SmiAction smi_receive(uint8_t mad[MAD_BYTES], SmiPlace place, uint8_t *output)
+inline SmiAction smi_receive(uint8_t mad[MAD_BYTES], SmiPlace place, uint8_t *output)
 {
     unsigned pointer = field_get(mad, SMP_HOP_POINTER);
     if (!is_directed(mad) || pointer == 0 || pointer > field_get(mad, SMP_HOP_COUNT))

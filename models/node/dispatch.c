@@ -11,7 +11,8 @@
 G_GNUC_NO_INLINE static void run_rare_arrival(const Network *network, Shard *shard, Node *node,
                                               Port *port, Packet *packet)
 {
-    bool is_own_mad = packet->flags & PACKET_MAD && node_owns_lid(node, port->number, packet->dlid);
+    bool is_own_mad = packet->vl != MANAGEMENT_VL && packet->flags & PACKET_MAD &&
+                      node_owns_lid(node, port->number, packet->dlid);
     bool is_last_stop = node->kind != NODE_SWITCH || packet->vl == MANAGEMENT_VL || is_own_mad;
     if ((port_doubts(port, packet) && !port_screen(shard, port, packet, is_last_stop)) ||
         !port_receive(shard, port, packet))
