@@ -21,15 +21,23 @@ struct Waiter {
     bool visited;
 };
 
+/* The copies of one packet hold its space together, until the last has left. */
+typedef struct {
+    uint64_t key;
+    unsigned stuck_copies;
+} Share;
+
 typedef struct {
     Waiter *feeder;
     unsigned blocks;
+    Share *share; /* NULL unless the packet is a multicast copy */
 } Hold;
 
 typedef struct {
     const Network *network;
     GPtrArray *waiters;
     GHashTable *by_lane;
+    GHashTable *shares;
 } Search;
 
 bool find_unserved_lane(const Network *network, LaneRef *lane)
@@ -74,6 +82,16 @@ static void add_waiters(Search *search, const Port *port)
     }
 }
 
+static Share *share_of(const Search *search, const Node *node, const Packet *packet)
+{
+    if (!(packet->flags & PACKET_SHARES_BUFFER))
+        return NULL;
+    Share wanted = {(uint64_t)packet->deth.share << 32 | node->id, 0};
+    if (!g_hash_table_contains(search->shares, &wanted))
+        g_hash_table_add(search->shares, g_memdup2(&wanted, sizeof wanted));
+    return g_hash_table_lookup(search->shares, &wanted);
+}
+
 static void add_holds(const Search *search, Waiter *waiter)
 {
     const Node *node = &search->network->nodes[waiter->ref.port.node];
@@ -82,9 +100,10 @@ static void add_holds(const Search *search, Waiter *waiter)
         const Port *upstream = network_peer(search->network, node_port(node, first->input));
         for (const Packet *packet = first; packet; packet = packet->behind) {
             Hold hold = {g_hash_table_lookup(search->by_lane, &upstream->lanes[packet->vl]),
-                         switch_blocks_held_up(node, packet)};
+                         switch_blocks_held_up(node, packet), share_of(search, node, packet)};
             if (hold.feeder) {
-                hold.feeder->spare -= hold.blocks;
+                if (!hold.share || hold.share->stuck_copies++ == 0)
+                    hold.feeder->spare -= hold.blocks;
                 g_array_append_val(waiter->holds, hold);
             }
         }
@@ -102,7 +121,8 @@ static void set_free_those_that_can_move(const Search *search)
         for (unsigned h = 0; h < holds->len; h++) {
             Hold hold = g_array_index(holds, Hold, h);
             bool was_stuck = hold.feeder->spare < 0;
-            hold.feeder->spare += hold.blocks;
+            if (!hold.share || --hold.share->stuck_copies == 0)
+                hold.feeder->spare += hold.blocks;
             if (was_stuck && hold.feeder->spare >= 0)
                 g_ptr_array_add(moving, hold.feeder);
         }
@@ -130,7 +150,8 @@ bool find_deadlock(const Network *network, Deadlock *deadlock)
 {
     g_autoptr(GPtrArray) waiters = g_ptr_array_new_with_free_func(waiter_free);
     g_autoptr(GHashTable) by_lane = g_hash_table_new(NULL, NULL);
-    Search search = {network, waiters, by_lane};
+    g_autoptr(GHashTable) shares = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Search search = {network, waiters, by_lane, shares};
     for (uint32_t id = 0; id < network->node_count; id++) {
         const Node *node = &network->nodes[id];
         for (unsigned number = 1; node->kind == NODE_SWITCH && number <= node->port_count; number++)

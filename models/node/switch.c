@@ -246,8 +246,6 @@ void switch_head_timeout(Shard *shard, Node *node, Port *output)
 
 unsigned switch_blocks_held_up(const Node *node, const Packet *packet)
 {
-    if (packet->flags & PACKET_SHARES_BUFFER) /* its copies would count it many times over */
-        return 0;
     if (!node->fifo_inputs)
         return credit_blocks(packet->length);
     const Credits *credits = &node_port(node, packet->input)->lanes[packet->vl].credits;
