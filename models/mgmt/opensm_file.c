@@ -176,6 +176,8 @@ static bool read_lines(Reader *reader, GStrv lines, GError **error)
     if (reader->unwarned && !reader->known)
         return fail_at(error, reader->source.file, reader->first_unwarned_line,
                        "no key of OpenSM's here; expected lines such as 'routing_engine ftree'");
+    if (!reader->known && !reader->unknown)
+        source_warn(&reader->source, 1, "the file sets no key, so OpenSM's defaults hold");
     g_autofree char *more = g_strdup_printf(", and %u more", reader->unwarned - 1);
     if (reader->unwarned)
         source_warn(&reader->source, reader->first_unwarned_line, "ignored the unknown key '%s'%s",

@@ -209,6 +209,27 @@ static bool read_properties(Reader *reader, char *text, GError **error)
     return true;
 }
 
+/* From `name=pkey`, or either alone. */
+static Partition *define_partition(const Reader *reader, char *text, GError **error)
+{
+    const char *key = cut_at(text, '='), *name = text;
+    if (!key && g_ascii_isdigit(*text)) {
+        key = text;
+        name = "";
+    }
+    uint64_t pkey = 0;
+    if (key &&
+        !(parse_c_number(key, &pkey) ? pkey_check(pkey, error)
+                                     : fail(error, "'%s' is not a P_Key, such as 0x8001", key)))
+        return NULL;
+    Partition *partition = partitions_define(reader->partitions, name, pkey, error);
+    if (partition && *name && g_ascii_strcasecmp(name, partition->name) != 0)
+        source_warn(&reader->source, reader->line,
+                    "'%s' has the P_Key of '%s', so the two are one partition", name,
+                    partition->name);
+    return partition;
+}
+
 static bool open_definition(Reader *reader, char *name, GError **error)
 {
     reader->flags = (Flags){
@@ -217,21 +238,9 @@ static bool open_definition(Reader *reader, char *name, GError **error)
     };
     if (!read_flags(reader, cut_at(name, ','), &reader->flags, error))
         return false;
-    const char *key = cut_at(name, '=');
-    if (!key && g_ascii_isdigit(*name))
-        key = name;
-    uint64_t pkey = 0;
-    if (key && !parse_c_number(key, &pkey))
-        return fail(error, "'%s' is not a P_Key, such as 0x8001", key);
-    if (key && !pkey_check(pkey, error))
-        return false;
-    reader->partition = partitions_define(reader->partitions, key == name ? "" : name, pkey, error);
+    reader->partition = define_partition(reader, name, error);
     if (!reader->partition)
         return false;
-    if (*name && key != name && g_ascii_strcasecmp(name, reader->partition->name))
-        source_warn(&reader->source, reader->line,
-                    "'%s' has the P_Key of '%s', so the two are one partition", name,
-                    reader->partition->name);
     reader->definitions++;
     reader->partition->comes_first |= reader->flags.comes_first;
     return !reader->flags.ipoib || add_groups(reader, IPOIB_BROADCAST_MGID, &reader->flags, error);
@@ -240,8 +249,10 @@ static bool open_definition(Reader *reader, char *name, GError **error)
 /* The part of a line up to a `;`. */
 static bool read_piece(Reader *reader, char *text, GError **error)
 {
-    if (reader->partition || !*g_strstrip(text))
+    if (reader->partition)
         return read_properties(reader, text, error);
+    if (!*g_strstrip(text))
+        return true;
     char *properties = cut_at(text, ':');
     if (properties)
         return open_definition(reader, text, error) && read_properties(reader, properties, error);
@@ -264,6 +275,10 @@ static bool read_lines(Reader *reader, GStrv lines, GError **error)
     }
     if (reader->line && !reader->definitions)
         return fail_at(error, reader->source.file, reader->line, "no partition is defined here");
+    if (!reader->definitions)
+        source_warn(
+            &reader->source, 1,
+            "no partition is defined, so hosts are only limited members of the default one");
     if (reader->partition)
         source_warn(&reader->source, reader->line,
                     "the file ends before the ';' of '%s', and may be cut short",

@@ -39,9 +39,8 @@ Partition *partitions_numbered(const Partitions *partitions, uint16_t pkey)
 
 static Partition *named(const Partitions *partitions, const char *name)
 {
-    Partition *partition = g_hash_table_lookup(partitions->by_name, name);
-    return partition || g_ascii_strcasecmp(name, default_name) ? partition
-                                                               : partitions->list->pdata[0];
+    bool is_default = g_ascii_strcasecmp(name, default_name) == 0;
+    return g_hash_table_lookup(partitions->by_name, is_default ? default_name : name);
 }
 
 static Partition *add_partition(Partitions *partitions, const char *name, uint16_t number)
@@ -124,9 +123,10 @@ Partition *partitions_find(const Partitions *partitions, const char *text, GErro
     if (partition)
         return check_name_is_unique(partitions, partition, error) ? partition : NULL;
     int64_t pkey = 0;
-    if (parse_count(text, &pkey, NULL) && pkey_check(pkey, NULL) &&
-        partitions_numbered(partitions, pkey))
-        return partitions_numbered(partitions, pkey);
+    if (parse_count(text, &pkey, NULL) && pkey_check(pkey, NULL))
+        partition = partitions_numbered(partitions, pkey);
+    if (partition)
+        return partition;
     g_autofree const char **names = g_new0(const char *, partitions->list->len + 1);
     for (unsigned i = 0; i < partitions->list->len; i++)
         names[i] = ((const Partition *)partitions->list->pdata[i])->name;

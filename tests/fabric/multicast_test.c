@@ -263,6 +263,7 @@ TEST_WITH(wireshark_reads_joins_leaves_and_the_groups_packets, TSHARK)
         "events: {at: 1ms, leave: h2, group: g}");
     g_autofree char *capture = scratch_path("a.pcap");
     g_auto(Process) ibfab = IBFAB("run", scenario, "--pcap", capture);
+    ck_assert_int_eq(ibfab.status, 0);
     g_auto(Process) fields =
         RUN(TSHARK, "-r", capture, "-Y",
             "infiniband.mad.mgmtclass == 3 || infiniband.grh || _ws.malformed", "-T", "fields",

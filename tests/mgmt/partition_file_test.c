@@ -110,6 +110,7 @@ static const struct {
     {"a=1,ipoibb : ALL ;", "did you mean 'ipoib'?", 0},
     {"a=1 : ALL ;\nb=0x8001 : SELF ;", "conf:2: 'b' has the P_Key of 'a'", 0},
     {"Our partitions\na=1 : ALL ;", "conf:1: ignored a line", 0},
+    {"# none yet\n", "conf:1: no partition is defined, so", 0},
     {"a=1 : ALL,\nSELF", "conf:2: the file ends before the ';'", 0},
     {"a=1 : ALL\nb=2 : ALL ;", "conf:2: the definition of 'a' needs a ';'", 2},
     {"a=1 : ALL_CA ;", "did you mean 'ALL_CAS'?", 2},

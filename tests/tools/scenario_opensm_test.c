@@ -84,6 +84,7 @@ TEST_WITH(opensms_own_default_file_loads_quietly, OPENSM)
 {
     g_autofree char *path = scratch_path("default.conf"), *file = NULL;
     g_auto(Process) process = RUN(OPENSM, "-F", "/dev/null", "-c", path);
+    ck_assert_int_eq(process.status, 0);
     ck_assert(g_file_get_contents(path, &file, NULL, NULL));
     g_auto(Run) run = run_with(file, "", "traffic: {from: h0, to: h3}");
     ck_assert_msg(run.warnings->len == 0, "%s", (char *)run.warnings->pdata[0]);
@@ -123,6 +124,7 @@ static const struct {
      "conf:2: ignored the unknown key 'ar_sl_mask', and 1 more", 0},
     {"qos_max_vls 2", "'max_op_vls' limits the VLs", 0},
     {"max_wire_smps 32", "taken as 8", 0},
+    {"", "conf:1: the file sets no key", 0},
     {"\nlmc eight", "conf:2: lmc takes a number from 0 to 7", 2},
     {"\nqos maybe", "conf:2: qos: 'maybe' is neither true nor false", 2},
     {"\nqos_ca_vlarb_low 0:256", "conf:2: vlarb_low: '256' is not a weight", 2},
