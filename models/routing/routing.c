@@ -127,9 +127,3 @@ Routes *routes_serve(const RoutingRequest *request, Topology *topology, GError *
     fail(error, "%s", causes);
     return NULL;
 }
-
-Routes *routes_compute(int engine, const Topology *topology, GError **error)
-{
-    g_autoptr(SwitchGraph) graph = switch_graph_new(topology);
-    return run_engine(engine, graph, &(RoutingRequest){0}, error);
-}

@@ -62,6 +62,3 @@ typedef struct {
  * If none does, the error has each one's cause, with the node that stops it. The tables do not
  * depend on the order of the nodes. */
 Routes *routes_serve(const RoutingRequest *request, Topology *topology, GError **error);
-
-/* One engine, by its index, on a graph that has its LIDs. */
-Routes *routes_compute(int engine, const Topology *topology, GError **error);

@@ -133,10 +133,16 @@ Routes *serve_fabric(RoutingRequest request, Topology *topology)
     return routes;
 }
 
+/* The fabric has its LIDs already, so serving it changes nothing. */
+Routes *try_engine(int engine, const Topology *topology, GError **error)
+{
+    return routes_serve(&(RoutingRequest){.engines = {1, {engine}}}, (Topology *)topology, error);
+}
+
 Routes *route_fabric(int engine, const Topology *topology)
 {
     g_autoptr(GError) error = NULL;
-    Routes *routes = routes_compute(engine, topology, &error);
+    Routes *routes = try_engine(engine, topology, &error);
     assert_no_error(error);
     return routes;
 }

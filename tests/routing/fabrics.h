@@ -21,6 +21,9 @@ typedef struct {
 /* A copy with its nodes in a random order, and with the damage done. */
 Topology *disturb_fabric(const Topology *topology, Damage damage, Random *random);
 
+/* NULL if the engine refuses the fabric. */
+Routes *try_engine(int engine, const Topology *topology, GError **error);
+
 /* Both must succeed. */
 Routes *serve_fabric(RoutingRequest request, Topology *topology);
 Routes *route_fabric(int engine, const Topology *topology);

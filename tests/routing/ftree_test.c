@@ -112,7 +112,7 @@ TEST_ROWS(any_fabric_is_refused_or_served_with_no_credit_loop, 3)
     for (unsigned round = 0; round < 300; round++) {
         Damage damage = {round % 40, round % 70, round % 30, round % 100, round % 3 == 0};
         g_autoptr(Topology) topology = disturb_fabric(whole, damage, &random);
-        g_autoptr(Routes) routes = routes_compute(FTREE, topology, NULL);
+        g_autoptr(Routes) routes = try_engine(FTREE, topology, NULL);
         if (routes) {
             assert_sound(topology, routes);
             served++;
@@ -125,7 +125,7 @@ static void assert_refused(const char *spec)
 {
     g_autoptr(Topology) topology = load_fabric(spec);
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(routes_compute(FTREE, topology, &error));
+    ck_assert_ptr_null(try_engine(FTREE, topology, &error));
     assert_contains(error->message, "ftree needs a fat tree, but switch 'sw");
 }
 
@@ -142,7 +142,7 @@ TEST(a_circle_of_leaves_and_spines_is_refused)
                      "a:2 -- top0:1; b:2 -- top1:1; c:2 -- top2:1; d:2 -- top3:1; e:2 -- top4:1;"
                      "b:3 -- top0:2; c:3 -- top1:2; d:3 -- top2:2; e:3 -- top3:2; a:3 -- top4:2");
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(routes_compute(FTREE, topology, &error));
+    ck_assert_ptr_null(try_engine(FTREE, topology, &error));
     assert_contains(error->message, "switch 'top");
 }
 

@@ -34,7 +34,7 @@ TEST_ROWS_WITH(no_worse_on_reach_and_loops_and_within_5_percent_on_load, G_N_ELE
 {
     g_autoptr(Topology) topology = load_fabric(measured[_i].path);
     for (int engine = 0; engine < ENGINE_COUNT; engine++) {
-        g_autoptr(Routes) routes = routes_compute(engine, topology, NULL);
+        g_autoptr(Routes) routes = try_engine(engine, topology, NULL);
         ck_assert_int_eq(!routes, !measured[_i].load[engine]);
         if (!routes)
             continue;

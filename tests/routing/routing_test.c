@@ -150,7 +150,7 @@ TEST_ROWS(generated_fabrics_are_served_or_refused, ENGINE_COUNT *G_N_ELEMENTS(ge
 {
     char outcome = generated[_i / ENGINE_COUNT].outcomes[_i % ENGINE_COUNT];
     g_autoptr(Topology) topology = load_fabric(generated[_i / ENGINE_COUNT].spec);
-    g_autoptr(Routes) routes = routes_compute(_i % ENGINE_COUNT, topology, NULL);
+    g_autoptr(Routes) routes = try_engine(_i % ENGINE_COUNT, topology, NULL);
     ck_assert_int_eq(!routes, outcome == 'r');
     if (!routes)
         return;
