@@ -23,6 +23,8 @@ INCLUDES = $(eval INCLUDES := \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
 COMPILE = -std=c17 -D_GNU_SOURCE -I. $(INCLUDES) $(CPPFLAGS) $(WARNINGS)
 LINK = $(LDFLAGS) $(shell pkg-config --libs $(LIBRARIES)) -lm
+# The analyser's full budget of paths for each function would make linting take three times as long.
+TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=15000
 NPM := npm --prefix tools/report --loglevel error
 
 SOURCES := $(sort $(shell find sim models tools -name '*.c'))
@@ -76,7 +78,7 @@ lint: $(TIDY) | $(filter deps,$(MAKECMDGOALS))
 
 $(TIDY): tidy/%: | $(filter deps,$(MAKECMDGOALS))
 	@echo "TIDY $*"
-	@clang-tidy --quiet $* -- $(COMPILE) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(COMPILE) $(TIDY_FLAGS)
 
 format:
 	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)

@@ -1,13 +1,15 @@
 #include "tests/support/test.h"
 
 #include <ftw.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 enum { HANG_SECONDS = 300, OPEN_FOLDERS = 16 };
 
-static SRunner *runner;
+static GPtrArray *runners; /* one for each file */
 static TCase *current_case;
 static const char *current_file;
 static int skipped;
@@ -20,17 +22,19 @@ void test_register(const TTest *test, int rows, const char *needed_path)
         skipped += rows;
         return;
     }
-    if (!runner)
-        runner = srunner_create(NULL);
+    g_autofree char *name =
+        g_strndup(test->file + strlen("tests/"), strlen(test->file) - strlen("tests/_test.c"));
+    if (g_getenv("CK_RUN_SUITE") && !g_str_equal(g_getenv("CK_RUN_SUITE"), name))
+        return;
     if (g_strcmp0(current_file, test->file) != 0) {
         current_file = test->file;
-        const char *path = test->file + strlen("tests/");
-        g_autofree char *name = g_strndup(path, strlen(path) - strlen("_test.c"));
         Suite *suite = suite_create(g_intern_string(name));
         current_case = tcase_create(g_intern_string(name));
         tcase_set_timeout(current_case, HANG_SECONDS);
         suite_add_tcase(suite, current_case);
-        srunner_add_suite(runner, suite);
+        if (!runners)
+            runners = g_ptr_array_new();
+        g_ptr_array_add(runners, srunner_create(suite));
     }
     tcase_add_loop_test(current_case, test, 0, rows);
 }
@@ -90,6 +94,39 @@ static void excuse_library_leaks(void)
     g_setenv("LSAN_OPTIONS", options, TRUE);
 }
 
+/* Shared by the processes that run the files. */
+typedef struct {
+    atomic_uint next_file;
+    atomic_int run, failed;
+} Tallies;
+
+static void run_files(Tallies *tallies)
+{
+    for (unsigned i; runners && (i = tallies->next_file++) < runners->len;) {
+        srunner_run_all(runners->pdata[i], CK_ENV);
+        tallies->run += srunner_ntests_run(runners->pdata[i]);
+        tallies->failed += srunner_ntests_failed(runners->pdata[i]);
+    }
+}
+
+/* One process for each core. Returns whether all of them came to their end. */
+static bool run_side_by_side(Tallies *tallies)
+{
+    bool ended = true;
+    fflush(stdout);
+    for (unsigned core = 0; core < g_get_num_processors(); core++) {
+        pid_t worker = fork();
+        ended &= worker >= 0;
+        if (worker == 0) {
+            run_files(tallies);
+            exit(EXIT_SUCCESS);
+        }
+    }
+    for (int status; wait(&status) > 0;)
+        ended &= status == 0;
+    return ended;
+}
+
 int main(void)
 {
     /* A sanitizer's finding in a child must not pass for one of ibfab's own exit statuses. */
@@ -97,12 +134,11 @@ int main(void)
     g_setenv("UBSAN_OPTIONS", "abort_on_error=1", FALSE);
     scratch_root = g_dir_make_tmp("ibfab-tests-XXXXXX", NULL);
     excuse_library_leaks();
-    fflush(stdout);
-    srunner_run_all(runner, CK_ENV);
-    int run = srunner_ntests_run(runner);
-    int failed = srunner_ntests_failed(runner);
+    Tallies *tallies =
+        mmap(NULL, sizeof *tallies, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    bool ended = run_side_by_side(tallies);
+    int run = tallies->run, failed = tallies->failed;
     printf("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
-    srunner_free(runner);
     nftw(scratch_root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    return failed || !run ? EXIT_FAILURE : EXIT_SUCCESS;
+    return failed || !run || !ended ? EXIT_FAILURE : EXIT_SUCCESS;
 }
