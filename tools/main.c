@@ -19,7 +19,7 @@ static const struct {
     {"route", cmd_route, "TOPOLOGY", "compute or load forwarding tables, and judge them"},
     {"topo", cmd_topo, "TOPOLOGY", "summarise, check, convert or draw a topology"},
     {"wire", cmd_wire, "", "show a packet lane by lane and symbol by symbol"},
-    {NULL},
+    {0},
 };
 
 static void print_usage(FILE *stream)

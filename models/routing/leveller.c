@@ -83,6 +83,7 @@ static inline Ways open_ways(const Leveller *leveller, const Stage *stage, Way *
         if (sharing == least)
             room[count++] = *way;
     }
+    g_assert(count > 0);
     return (Ways){room, room + count};
 }
 

@@ -46,7 +46,7 @@ Tally flow_tally(const Flow *flow, bool drained)
         tally_add(&tally, endpoint_tally(&flow->connections[i].near));
         tally_add(&tally, endpoint_tally(&flow->connections[i].far));
     }
-    bool is_awaited = !flow->listeners && tally.messages < flow->posted;
+    bool is_awaited = flow->listener_count == 0 && tally.messages < flow->posted;
     for (uint32_t i = 0; i < flow->listener_count; i++) {
         const GroupListener *listener = &flow->listeners[i];
         tally_add(&tally, endpoint_tally(&listener->endpoint));
