@@ -92,5 +92,5 @@ uint32_t capture_link(const Topology *topology, PortRef port)
 
 unsigned capture_direction(const Topology *topology, PortRef port)
 {
-    return port_ref_equal(topology->cables[topology_port(topology, port)->cable].ends[1], port);
+    return cable_end(topology, port) % 2;
 }

@@ -14,12 +14,6 @@ static ParamMask bit(const char *key)
     return params_bit(&link_params, key);
 }
 
-static uint32_t end_index(const Topology *topology, PortRef ref)
-{
-    uint32_t cable = topology_port(topology, ref)->cable;
-    return 2 * cable + !port_ref_equal(topology->cables[cable].ends[0], ref);
-}
-
 static void override_end(Overridden *end, const LinkConfig *values, ParamMask keys)
 {
     params_copy(&link_params, &end->values, values, keys);
@@ -33,7 +27,7 @@ static Overridden *gather_overrides(const Topology *topology, const GArray *over
     for (unsigned i = 0; overrides && i < overrides->len; i++) {
         const LinkOverride *override = &g_array_index(overrides, LinkOverride, i);
         for (unsigned p = 0; p < override->ports->len; p++) {
-            uint32_t end = end_index(topology, g_array_index(override->ports, PortRef, p));
+            uint32_t end = cable_end(topology, g_array_index(override->ports, PortRef, p));
             override_end(&ends[end], &override->values, override->given);
             override_end(&ends[end ^ 1], &override->values, override->given & of_the_cable);
         }

@@ -7,12 +7,6 @@
 #include "models/node/multicast.h"
 #include "models/transport/queue_pair.h"
 
-static const LinkConfig *end_config(const Topology *topology, const LinkConfig *ends, PortRef ref)
-{
-    uint32_t cable = topology_port(topology, ref)->cable;
-    return &ends[2 * cable + !port_ref_equal(topology->cables[cable].ends[0], ref)];
-}
-
 /* A port with no cable, and a switch's port 0, support the most that the node's other ports do. */
 static LinkConfig node_config(const Topology *topology, const LinkConfig *ends, uint32_t id)
 {
@@ -21,7 +15,7 @@ static LinkConfig node_config(const Topology *topology, const LinkConfig *ends, 
         PortRef ref = {id, number};
         if (!port_is_cabled(topology_port(topology, ref)))
             continue;
-        const LinkConfig *config = end_config(topology, ends, ref);
+        const LinkConfig *config = &ends[cable_end(topology, ref)];
         best.speed = MAX(best.speed, config->speed);
         best.vls = MAX(best.vls, config->vls);
     }
@@ -36,7 +30,7 @@ static void init_node(Node *node, const Topology *topology, const LinkConfig *en
         const TopoPort *source = topology_port(topology, ref);
         Port *port = node_port(node, number);
         port_init(port, &cold[number],
-                  port_is_cabled(source) ? end_config(topology, ends, ref) : &uncabled);
+                  port_is_cabled(source) ? &ends[cable_end(topology, ref)] : &uncabled);
         port->node = node->id;
         port->number = number;
         port->cold->shard = node->shard->index;

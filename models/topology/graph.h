@@ -86,6 +86,13 @@ static inline bool port_ref_equal(PortRef a, PortRef b)
     return a.node == b.node && a.port == b.port;
 }
 
+/* Numbers the cabled ports: the two ends of cable i are 2i and 2i + 1. */
+static inline uint32_t cable_end(const Topology *topology, PortRef ref)
+{
+    uint32_t cable = topology_port(topology, ref)->cable;
+    return 2 * cable + port_ref_equal(topology->cables[cable].ends[1], ref);
+}
+
 /* An adapter built into a switch, for reductions. Every other adapter is a host. */
 bool node_is_aggregation_node(const TopoNode *node);
 bool node_is_host(const TopoNode *node);

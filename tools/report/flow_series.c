@@ -6,12 +6,6 @@
 #include "tools/results_explain.h"
 #include "tools/results_flows.h"
 
-static uint32_t cable_end(const Topology *topology, PortRef ref)
-{
-    uint32_t cable = topology_port(topology, ref)->cable;
-    return 2 * cable + port_ref_equal(topology->cables[cable].ends[1], ref);
-}
-
 static json_t *path_json(const Fabric *fabric, const Flow *flow)
 {
     json_t *path = json_array();
