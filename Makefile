@@ -37,7 +37,7 @@ SOURCES := $(sort $(shell find sim models tools -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 HEADERS := $(sort $(shell find sim models tools tests -name '*.h'))
 EMBEDDED := $(addprefix $(BUILD)/obj/,page_files.o host_profile_files.o switch_profile_files.o)
-LINKED := $(filter-out tools/cluster_%,$(SOURCES)) tools/cluster_$(CLUSTER).c
+LINKED := $(filter-out tools/run/cluster_%,$(SOURCES)) tools/run/cluster_$(CLUSTER).c
 OBJECTS := $(LINKED:%.c=$(BUILD)/obj/%.o) $(EMBEDDED)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/obj/%.o)
 TIDY := $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
@@ -62,11 +62,11 @@ $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@echo "CC $<"
 	@$(CC) $(COMPILE) $(CFLAGS) $(TEST_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/tools/cluster_mpi.o tidy/tools/cluster_mpi.c: CPPFLAGS += \
+$(BUILD)/obj/tools/run/cluster_mpi.o tidy/tools/run/cluster_mpi.c: CPPFLAGS += \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
 
 # Made anew whenever MPI is turned on or off, so that the program is linked again.
-$(BUILD)/obj/tools/cluster_$(CLUSTER).o: $(BUILD)/obj/with-$(CLUSTER)
+$(BUILD)/obj/tools/run/cluster_$(CLUSTER).o: $(BUILD)/obj/with-$(CLUSTER)
 $(BUILD)/obj/with-%:
 	@mkdir -p $(@D) && rm -f $(@D)/with-* && touch $@
 
@@ -110,5 +110,7 @@ bench: $(BUILD)/ibfab
 
 clean:
 	rm -rf build
+
+include $(wildcard make/*.mk)
 
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "models/workload/kind.h"
-#include "tools/scenario_keys.h"
+#include "tools/scenario/keys.h"
 
 static const char *const type_names[] = {
     [PARAM_FLAG] = "flag", [PARAM_CHOICE] = "choice", [PARAM_COUNT] = "integer",

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sim/error.h"
-#include "tools/profiles.h"
+#include "tools/scenario/profiles.h"
 
 static void list_profiles(const ProfileKind *kind)
 {

@@ -7,17 +7,17 @@
 #include <unistd.h>
 
 #include "sim/error.h"
-#include "tools/cluster.h"
-#include "tools/json_output.h"
-#include "tools/junit.h"
-#include "tools/progress_bar.h"
-#include "tools/ranks_agree.h"
+#include "tools/output/json.h"
+#include "tools/output/junit.h"
 #include "tools/report/recorder.h"
 #include "tools/report/report.h"
-#include "tools/results.h"
-#include "tools/summary.h"
-#include "tools/verdict.h"
-#include "tools/workings.h"
+#include "tools/results/results.h"
+#include "tools/run/cluster.h"
+#include "tools/run/progress_bar.h"
+#include "tools/run/ranks_agree.h"
+#include "tools/run/verdict.h"
+#include "tools/run/workings.h"
+#include "tools/summary/summary.h"
 
 #define COMMAND "ibfab run"
 

@@ -5,11 +5,11 @@
 
 #include "models/mgmt/station.h"
 #include "sim/error.h"
-#include "tools/json_output.h"
-#include "tools/results.h"
+#include "tools/output/json.h"
+#include "tools/results/results.h"
+#include "tools/run/verdict.h"
 #include "tools/serve/loop.h"
-#include "tools/summary.h"
-#include "tools/verdict.h"
+#include "tools/summary/summary.h"
 
 #define COMMAND "ibfab serve"
 

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "sim/error.h"
-#include "tools/fabric_json.h"
+#include "tools/results/fabric.h"
 #include "tools/shell/prompt.h"
-#include "tools/summary_parts.h"
+#include "tools/summary/parts.h"
 
 #define COMMAND "ibfab shell"
 

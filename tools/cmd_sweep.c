@@ -2,7 +2,7 @@
  * until the last has ended. */
 #include "tools/cmd_sweep.h"
 
-#include "tools/summary_parts.h"
+#include "tools/summary/parts.h"
 #include "tools/sweep/outcome.h"
 #include "tools/sweep/plot.h"
 #include "tools/sweep/sheets.h"

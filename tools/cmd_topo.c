@@ -5,11 +5,11 @@
 #include "models/topology/writers.h"
 #include "sim/error.h"
 #include "sim/params.h"
-#include "tools/draw.h"
-#include "tools/fabric_json.h"
-#include "tools/json_output.h"
-#include "tools/summary_parts.h"
-#include "tools/topo_cables.h"
+#include "tools/output/json.h"
+#include "tools/results/fabric.h"
+#include "tools/summary/parts.h"
+#include "tools/topo/cables.h"
+#include "tools/topo/draw.h"
 
 typedef enum { TO_IBNETDISCOVER, TO_DOT, TO_SVG, TO_SLURM, TO_SUMMARY } Format;
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "sim/error.h"
-#include "tools/wire_writers.h"
+#include "tools/wire/writers.h"
 
 static bool check_paths(const WireOptions *options, GError **error)
 {

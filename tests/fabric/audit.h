@@ -8,7 +8,7 @@
  * flow-control packet, and lifts the rules on credits for itself, and those on order for all. */
 #pragma once
 
-#include "tools/simulation.h"
+#include "tools/run/simulation.h"
 
 /* What the destinations were sent. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include "tests/support/run.h"
 #include "tests/support/thread_ranks.h"
-#include "tools/ranks_agree.h"
-#include "tools/results.h"
+#include "tools/results/results.h"
+#include "tools/run/ranks_agree.h"
 
 typedef struct {
     char *results, *capture, *trace;

@@ -4,7 +4,7 @@
 #include "models/mgmt/station.h"
 #include "models/wire/sa.h"
 #include "tests/support/test.h"
-#include "tools/live.h"
+#include "tools/run/live.h"
 
 /* h0 to h3 have the LIDs 1 to 4, the leaves 5 and 6, and the spine 7. The client is at h1. */
 enum { H0 = 1, H1, H2, H3, LEAF0, LEAF1, SPINE };

@@ -1,7 +1,7 @@
 #include "tests/support/run.h"
 
-#include "tools/results.h"
-#include "tools/verdict.h"
+#include "tools/results/results.h"
+#include "tools/run/verdict.h"
 
 #define FORMAT_ARGUMENTS(text, format)                                                             \
     va_list arguments;                                                                             \

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "tests/support/test.h"
-#include "tools/simulation.h"
+#include "tools/run/simulation.h"
 
 typedef struct {
     Scenario *scenario;

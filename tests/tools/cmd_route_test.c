@@ -1,4 +1,4 @@
-#include "tests/tools/route_results.h"
+#include "tests/tools/route/results.h"
 
 #define OPENSM SHARED "opensm/"
 #define TREE "fat-tree:k=4"

@@ -4,9 +4,9 @@
 
 #include "models/link/damage.h"
 #include "models/link/transmit.h"
-#include "tools/local_route.h"
-#include "tools/results_flows.h"
-#include "tools/wire_labels.h"
+#include "tools/capture/local_route.h"
+#include "tools/results/flows.h"
+#include "tools/wire/labels.h"
 
 enum { MOST_SHOTS = 5000 };
 

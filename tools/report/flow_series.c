@@ -1,10 +1,10 @@
 #include "tools/report/flow_series.h"
 
 #include "models/workload/tally.h"
-#include "tools/flow_path.h"
-#include "tools/port_index.h"
-#include "tools/results_explain.h"
-#include "tools/results_flows.h"
+#include "tools/explain/flow_path.h"
+#include "tools/explain/port_index.h"
+#include "tools/results/explain.h"
+#include "tools/results/flows.h"
 
 static json_t *path_json(const Fabric *fabric, const Flow *flow)
 {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "tools/report/meter.h"
-#include "tools/simulation.h"
+#include "tools/run/simulation.h"
 
 typedef struct {
     float waited; /* picoseconds */

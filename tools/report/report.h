@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "models/topology/names.h"
-#include "tools/output.h"
+#include "tools/output/output.h"
 
 typedef struct Recording Recording;
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "tools/live.h"
+#include "tools/run/live.h"
 
 bool is_linked(const Live *live, PortRef port);
 /* Neither port may be linked. A cable that the topology lacks is added to it. */

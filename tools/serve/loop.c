@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "models/workload/tally.h"
-#include "tools/run_loop.h"
+#include "tools/run/loop.h"
 
 /* How far a MAD may run ahead of the wall clock, and how much time one step of the engine takes.
  */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/mgmt/agent.h"
-#include "tools/live.h"
+#include "tools/run/live.h"
 #include "tools/serve/guest.h"
 
 typedef struct {

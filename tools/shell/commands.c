@@ -1,7 +1,7 @@
 #include "tools/shell/commands.h"
 
 #include "sim/error.h"
-#include "tools/text_table.h"
+#include "tools/output/text_table.h"
 
 const CommandGroup command_groups[] = {
     {"The simulation", false,

@@ -1,6 +1,6 @@
 /* The commands that do now what a scenario's `events` do at a set time, under the same names. */
 #include "sim/error.h"
-#include "tools/scenario_sections.h"
+#include "tools/scenario/sections.h"
 #include "tools/shell/commands.h"
 #include "tools/shell/entry.h"
 

@@ -1,7 +1,7 @@
 /* `vls`: a port's virtual lanes and their credits. No MAD shows these, so it looks inside. */
 #include "sim/units.h"
+#include "tools/output/text_table.h"
 #include "tools/shell/commands.h"
-#include "tools/text_table.h"
 
 static unsigned queue_length(const PacketQueue *queue)
 {

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "sim/error.h"
-#include "tools/results_flows.h"
+#include "tools/results/flows.h"
 #include "tools/shell/completion.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"

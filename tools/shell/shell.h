@@ -7,7 +7,7 @@
 #include <signal.h>
 
 #include "tools/command.h"
-#include "tools/live.h"
+#include "tools/run/live.h"
 
 typedef struct {
     Live *live;

@@ -2,13 +2,13 @@
  */
 #include "sim/error.h"
 #include "sim/units.h"
-#include "tools/results_flows.h"
-#include "tools/scenario_sections.h"
+#include "tools/results/flows.h"
+#include "tools/scenario/sections.h"
 #include "tools/shell/commands.h"
 #include "tools/shell/entry.h"
 #include "tools/shell/joining.h"
-#include "tools/summary_parts.h"
-#include "tools/summary_workloads.h"
+#include "tools/summary/parts.h"
+#include "tools/summary/workloads.h"
 
 typedef struct {
     Document *document;

@@ -1,7 +1,7 @@
 /* What a sweep records of each run. */
 #pragma once
 
-#include "tools/expect.h"
+#include "tools/scenario/expect.h"
 
 /* Of Expectation: one for each --result. `texts` may be NULL. */
 GPtrArray *figures_parse(const char *const *texts, GError **error);

@@ -4,8 +4,8 @@
 
 #include "sim/error.h"
 #include "sim/units.h"
-#include "tools/document.h"
-#include "tools/path.h"
+#include "tools/scenario/document.h"
+#include "tools/scenario/path.h"
 #include "tools/sweep/quantity.h"
 
 static void axis_free(Axis *axis)

@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "sim/error.h"
-#include "tools/summary_parts.h"
+#include "tools/summary/parts.h"
 #include "tools/sweep/point.h"
 
 #define FILE_PREFIX "shard-"

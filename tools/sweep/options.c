@@ -7,7 +7,7 @@
 #include "sim/params.h"
 #include "sim/units.h"
 #include "tools/command.h"
-#include "tools/output.h"
+#include "tools/output/output.h"
 #include "tools/sweep/plot.h"
 
 #define JOURNAL_SUFFIX ".journal"

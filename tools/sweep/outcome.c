@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "tools/expect.h"
-#include "tools/junit.h"
+#include "tools/output/junit.h"
+#include "tools/scenario/expect.h"
 #include "tools/sweep/statistics.h"
 
 enum { OUTCOME_VERSION = 1 };

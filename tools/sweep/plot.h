@@ -2,7 +2,7 @@
  * grid along x and a line for each setting of the others. */
 #pragma once
 
-#include "tools/json_output.h"
+#include "tools/output/json.h"
 
 enum { MOST_LINES = 24 };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "sim/units.h"
-#include "tools/summary_parts.h"
+#include "tools/summary/parts.h"
 #include "tools/sweep/outcome.h"
 
 enum { LEFT = 76, TOP = 34, AREA_WIDTH = 400, AREA_HEIGHT = 220, INSET = 18, LONGEST_TITLE = 56 };

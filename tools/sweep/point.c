@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "sim/error.h"
-#include "tools/junit.h"
-#include "tools/results.h"
-#include "tools/summary_parts.h"
+#include "tools/output/junit.h"
+#include "tools/results/results.h"
+#include "tools/run/verdict.h"
+#include "tools/summary/parts.h"
 #include "tools/sweep/figures.h"
-#include "tools/verdict.h"
 
 const char *const run_status_names[] = {"ok", "failed", "invalid", "crashed", "missing"};
 

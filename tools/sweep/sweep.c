@@ -5,7 +5,7 @@
 
 #include "sim/error.h"
 #include "tools/command.h"
-#include "tools/summary_parts.h"
+#include "tools/summary/parts.h"
 #include "tools/sweep/batch.h"
 #include "tools/sweep/figures.h"
 

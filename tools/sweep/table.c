@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tools/summary_parts.h"
+#include "tools/summary/parts.h"
 #include "tools/sweep/outcome.h"
 
 enum { MOST_ROWS = 200, TABLE_WIDTH = 110, NARROWEST_COLUMN = 16, GAP = 2, DIGITS = 4 };

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
+#include "tools/output/text_table.h"
 #include "tools/sweep/point.h"
-#include "tools/text_table.h"
 
 /* A row for each point. Results that do not fit beside each other go to further tables. */
 void print_sweep_tables(Screen screen, json_t *outcome);

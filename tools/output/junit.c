@@ -1,0 +1,63 @@
+#include "tools/output/junit.h"
+
+#include "tools/command.h"
+#include "tools/summary/parts.h"
+
+json_t *json_text(const char *bytes)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    return json_string(valid);
+}
+
+void add_check(json_t *checks, const char *name, bool ok, char *detail)
+{
+    json_array_append_new(checks, json_pack("{so sb so}", "name", json_text(name), "ok", ok,
+                                            "detail", json_text(detail)));
+    g_free(detail);
+}
+
+/* XML has no way to hold control characters, U+FFFE or U+FFFF, even as references. */
+static char *xml_at(const json_t *object, const char *key)
+{
+    g_autofree char *shown = printable(text_at(object, key));
+    g_autoptr(GString) text = g_string_new(shown);
+    g_string_replace(text, "\xEF\xBF\xBE", "\\ufffe", 0);
+    g_string_replace(text, "\xEF\xBF\xBF", "\\uffff", 0);
+    return g_markup_escape_text(text->str, -1);
+}
+
+static void write_case(const json_t *check, const char *suite_name, FILE *stream)
+{
+    g_autofree char *name = xml_at(check, "name");
+    g_autofree char *detail = xml_at(check, "detail");
+    fprintf(stream, "    <testcase classname=\"%s\" name=\"%s\">\n", suite_name, name);
+    if (flag_at(check, "ok"))
+        fprintf(stream, "      <system-out>%s</system-out>\n", detail);
+    else
+        fprintf(stream, "      <failure message=\"%s\">%s</failure>\n", detail, detail);
+    fputs("    </testcase>\n", stream);
+}
+
+static void write_suite(const json_t *suite, FILE *stream)
+{
+    const json_t *checks = json_object_get(suite, "checks");
+    size_t count = json_array_size(checks), failures = 0;
+    for (size_t i = 0; i < count; i++)
+        failures += !flag_at(json_array_get(checks, i), "ok");
+    g_autofree char *name = xml_at(suite, "name");
+    fprintf(stream, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", name,
+            count, failures);
+    for (size_t i = 0; i < count; i++)
+        write_case(json_array_get(checks, i), name, stream);
+    fputs("  </testsuite>\n", stream);
+}
+
+bool write_junit(const json_t *suites, Output *output, GError **error)
+{
+    FILE *stream = output_stream(output);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", stream);
+    for (size_t i = 0; i < json_array_size(suites); i++)
+        write_suite(json_array_get(suites, i), stream);
+    fputs("</testsuites>\n", stream);
+    return output_commit(output, error);
+}

@@ -1,0 +1,14 @@
+/* Checks as the JUnit XML that CI servers read. Users' text cannot make it ill-formed. */
+#pragma once
+
+#include <jansson.h>
+
+#include "tools/output/output.h"
+
+/* A check is {"name", "ok", "detail"}. Takes `detail`. */
+void add_check(json_t *checks, const char *name, bool ok, char *detail);
+/* `suites` is an array of {"name", "checks"}. Commits the output. */
+bool write_junit(const json_t *suites, Output *output, GError **error);
+
+/* Any bytes as a JSON string: a path or a command need not be UTF-8. */
+json_t *json_text(const char *bytes);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <jansson.h>
+
+#include "tools/run/simulation.h"
+
+/* `groups`: each multicast group of the scenario, and how its members fared when they joined. */
+json_t *groups_json(const Simulation *simulation);

@@ -1,8 +1,0 @@
-#pragma once
-
-#include <jansson.h>
-
-#include "tools/simulation.h"
-
-/* `groups`: each multicast group of the scenario, and how its members fared when they joined. */
-json_t *groups_json(const Simulation *simulation);

@@ -1,0 +1,19 @@
+/* Decides whether a run held: its `expect` lines, and the troubles that fail it unless a line
+ * names them. */
+#pragma once
+
+#include "tools/scenario/scenario.h"
+
+/* Whether a line reads a path that starts with `prefix`, which ends with NULL. */
+bool scenario_expects(const Scenario *scenario, const char *const *prefix);
+/* Evaluates every line, and adds their rows to the results as `expect`. */
+bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **error);
+/* Before the run `deadlock` is null, which hides a mistyped key. This puts one in `shape`. */
+bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **error);
+/* The values that a row of `expect` compared: "94.2", or "94.2 against 97". */
+char *expectation_values(const json_t *row);
+/* Checks, as junit.h has them: on deadlock, each flow and each line. The results must hold
+ * `expect`. */
+json_t *run_checks(const Scenario *scenario, json_t *results);
+/* One owned sentence for each check that fails, and so for each reason to exit with 1. */
+GPtrArray *run_faults(const Scenario *scenario, json_t *results);
