@@ -2,6 +2,7 @@
  * until the last has ended. */
 #include "tools/cmd_sweep.h"
 
+#include "tools/output/json.h"
 #include "tools/summary/parts.h"
 #include "tools/sweep/outcome.h"
 #include "tools/sweep/plot.h"
@@ -25,28 +26,21 @@ static bool try_outputs(const SweepOptions *options, GError **error)
 
 static bool write_outputs(const SweepOptions *options, json_t *outcome, GError **error)
 {
-    static bool (*const writers[SWEEP_OUTPUTS])(json_t *, Output *, GError **) = {
-        [SWEEP_CSV] = write_runs_csv,
-        [SWEEP_MEANS] = write_means_csv,
-        [SWEEP_JSON] = write_json,
-        [SWEEP_SVG] = write_plot,
+    static void (*const writers[SWEEP_OUTPUTS])(json_t *, FILE *) = {
+        [SWEEP_CSV] = sheet_write_runs,
+        [SWEEP_MEANS] = sheet_write_means,
+        [SWEEP_JSON] = json_write,
+        [SWEEP_SVG] = plot_write,
     };
-    for (int i = 0; i < SWEEP_OUTPUTS; i++) {
-        if (!options->outputs[i])
-            continue;
-        g_autoptr(Output) output = output_open(options->outputs[i], error);
-        if (!output || !writers[i](outcome, output, error))
-            return false;
-    }
-    return true;
-}
-
-static bool prints_tables(const SweepOptions *options)
-{
+    g_auto(Outputs) outputs = {0};
+    if (!outputs_open(&outputs, options->outputs, SWEEP_OUTPUTS, error))
+        return false;
     for (int i = 0; i < SWEEP_OUTPUTS; i++)
-        if (is_standard_output(options->outputs[i]))
-            return false;
-    return !options->quiet;
+        if (options->outputs[i])
+            writers[i](outcome, outputs_stream(&outputs, i));
+    if (!options->quiet && !outputs_take_standard_output(&outputs))
+        print_sweep_tables(screen_of(stdout), outcome);
+    return outputs_commit(&outputs, error);
 }
 
 /* Prints those from `shown` on, up to a few, and returns how many there are by now. */
@@ -65,10 +59,6 @@ static unsigned print_new_warnings(const Sweep *sweep, unsigned shown)
 static ExitStatus report(const Sweep *sweep, json_t *outcome)
 {
     const SweepOptions *options = sweep->plan.options;
-    if (prints_tables(options)) {
-        print_sweep_tables(screen_of(stdout), outcome);
-        fflush(stdout);
-    }
     StatusCounts counts = print_sweep_faults(screen_of(stderr), outcome);
     if (sweep->journal && !options->keeps_journal && !counts.of[RUN_CRASHED])
         journal_remove(sweep->journal);

@@ -1,63 +1,51 @@
 #include "tools/cmd_wire.h"
 
-#include <unistd.h>
-
 #include "sim/error.h"
+#include "tools/output/json.h"
+#include "tools/output/text_table.h"
 #include "tools/wire/writers.h"
 
-static bool check_paths(const WireOptions *options, GError **error)
+#define COMMAND "ibfab wire"
+
+enum { OUT_JSON, OUT_SVG, OUT_VCD, OUT_COUNT };
+
+static bool check_outputs(const WireOptions *options, char *const *paths, GError **error)
 {
-    static const char *const flags[] = {"json", "svg", "vcd", "pcap"};
-    const char *paths[] = {options->json, options->svg, options->vcd,
-                           is_standard_output(options->pcap) ? NULL : options->pcap};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        for (size_t j = 0; paths[i] && j < i; j++)
-            if (g_strcmp0(paths[i], paths[j]) == 0)
-                return fail(error, "ibfab wire: --%s and --%s cannot both use '%s'", flags[j],
-                            flags[i], paths[i]);
-    return true;
+    static const char *const names[OUT_COUNT + 1] = {"--json", "--svg", "--vcd"};
+    for (int i = 0; i < OUT_COUNT; i++)
+        if (same_file(paths[i], options->pcap))
+            return fail(error, "'%s' is an input, and would be overwritten", paths[i]);
+    return outputs_differ(names, (const char *const *)paths, error);
 }
 
-static bool open_if_named(const char *path, Output **output, GError **error)
+static bool write_outputs(const WireTrial *trial, char *const *paths, GError **error)
 {
-    return !path || (*output = output_open(path, error));
-}
-
-/* All files are opened before any is replaced. */
-static bool write_files(const WireTrial *trial, GError **error)
-{
-    g_autoptr(Output) json = NULL;
-    g_autoptr(Output) svg = NULL;
-    g_autoptr(Output) vcd = NULL;
-    if (!open_if_named(trial->options->json, &json, error) ||
-        !open_if_named(trial->options->svg, &svg, error) ||
-        !open_if_named(trial->options->vcd, &vcd, error))
+    g_auto(Outputs) outputs = {0};
+    if (!outputs_open(&outputs, paths, OUT_COUNT, error))
         return false;
-    json_auto_t *document = json ? wire_json(trial) : NULL;
-    if (svg)
-        wire_write_svg(trial, output_stream(svg));
-    if (vcd)
-        wire_write_vcd(trial, output_stream(vcd));
-    return (!json || write_json(document, json, error)) && (!svg || output_commit(svg, error)) &&
-           (!vcd || output_commit(vcd, error));
-}
-
-static bool wants_colour(void)
-{
-    const char *no_colour = g_getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
+    if (paths[OUT_JSON]) {
+        json_auto_t *document = wire_json(trial);
+        json_write(document, outputs_stream(&outputs, OUT_JSON));
+    }
+    if (paths[OUT_SVG])
+        wire_write_svg(trial, outputs_stream(&outputs, OUT_SVG));
+    if (paths[OUT_VCD])
+        wire_write_vcd(trial, outputs_stream(&outputs, OUT_VCD));
+    if (!outputs_take_standard_output(&outputs))
+        wire_write_text(trial, stdout, screen_of(stdout).colour);
+    return outputs_commit(&outputs, error);
 }
 
 ExitStatus cmd_wire(char ***argv, GError **error)
 {
     g_auto(WireOptions) options = {0};
-    if (!wire_options_parse(&options, argv, error) || !check_paths(&options, error))
+    if (!wire_options_parse(&options, argv, error))
         return EXIT_BAD_INPUT;
+    char *const paths[OUT_COUNT] = {options.json, options.svg, options.vcd};
+    if (!check_outputs(&options, paths, error)) {
+        locate_error(error, COMMAND, 0);
+        return EXIT_BAD_INPUT;
+    }
     g_autoptr(WireTrial) trial = wire_trial_run(&options, error);
-    if (!trial || !write_files(trial, error))
-        return EXIT_BAD_INPUT;
-    if (!is_standard_output(options.json) && !is_standard_output(options.svg) &&
-        !is_standard_output(options.vcd))
-        wire_write_text(trial, stdout, wants_colour());
-    return EXIT_HELD;
+    return trial && write_outputs(trial, paths, error) ? EXIT_HELD : EXIT_BAD_INPUT;
 }

@@ -183,7 +183,9 @@ static const struct {
     {"--flip 1:", "neither a bit"},
     {"--flip ''", "none of BIT"},
     {"--skew 1,2", "each of 4 lanes"},
-    {"--json - --svg -", "cannot both use '-'"},
+    {"--json - --svg -", "only one of --json and --svg"},
+    {"--json absent/a --svg absent/./a", "name the same file"},
+    {"--pcap x.pcap --vcd ./x.pcap", "is an input"},
 };
 
 TEST_ROWS(a_bad_flag_exits_2_and_prints_no_result, G_N_ELEMENTS(misuses))

@@ -1,7 +1,6 @@
 /* Taps copy descriptors as packets leave, which are rendered once they are in order. */
 #include "tools/capture/capture.h"
 
-#include <errno.h>
 #include <pcap.h>
 #include <string.h>
 
@@ -36,13 +35,11 @@ struct Capture {
     CaptureFilter filter;
     const Network *network;
     const Topology *topology;
-    bool at_source_only, has_hung_up, defers;
+    bool at_source_only, defers;
     Sorter sorter;
     LocalRoutes routes;
     pcap_t *handle;
     pcap_dumper_t *dumper;
-    HangUpHandler *on_hang_up;
-    void *context;
 };
 
 static bool is_for_another_rank(const Capture *capture, const Shard *shard)
@@ -120,22 +117,10 @@ static void emit(void *context, void *record)
 {
     Capture *capture = context;
     Sighting *sighting = record;
-    if (!capture->has_hung_up)
+    if (!ferror(pcap_dump_file(capture->dumper)))
         write_record(capture, sighting);
     if (has_annex(sighting))
         g_free(sighting->packet.annex);
-}
-
-static void flush(Capture *capture)
-{
-    FILE *stream = pcap_dump_file(capture->dumper);
-    fflush(stream);
-    if (!ferror(stream) || errno != EPIPE)
-        return;
-    clearerr(stream);
-    capture->has_hung_up = true;
-    if (capture->on_hang_up)
-        capture->on_hang_up(capture->context);
 }
 
 static void move_sightings(Mirror *mirror, GArray *sightings)
@@ -175,10 +160,10 @@ static void write_before(void *context, SimTime now)
     Capture *capture = context;
     engine_gather(capture->network->engine, gather_sightings, capture);
     if (sorter_release(&capture->sorter, now))
-        flush(capture);
+        pcap_dump_flush(capture->dumper);
 }
 
-Capture *capture_start(CaptureFilter filter, FILE *stream, HangUpHandler *on_hang_up, void *context)
+Capture *capture_start(CaptureFilter filter, FILE *stream)
 {
     Capture *capture = g_new(Capture, 1);
     *capture = (Capture){
@@ -191,12 +176,10 @@ Capture *capture_start(CaptureFilter filter, FILE *stream, HangUpHandler *on_han
         .sorter = {g_array_new(FALSE, FALSE, sizeof(Sighting)), emit, capture},
         .handle = pcap_open_dead_with_tstamp_precision(DLT_ERF, sizeof(ErfRecord),
                                                        PCAP_TSTAMP_PRECISION_NANO),
-        .on_hang_up = on_hang_up,
-        .context = context,
     };
     /* The file header goes into the stream's empty buffer, so this cannot fail. */
     capture->dumper = pcap_dump_fopen(capture->handle, stream);
-    flush(capture);
+    pcap_dump_flush(capture->dumper);
     filter_add_taps(&filter, &capture->tap);
     engine_watch(capture->network->engine, write_before, capture);
     return capture;

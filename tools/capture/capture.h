@@ -8,15 +8,9 @@
 
 typedef struct Capture Capture;
 
-/* Called once if the stream is a pipe, SIGPIPE is ignored and the reader has gone. The capture
- * stops, and leaves no error on the stream. */
-typedef void HangUpHandler(void *context);
-
 /* Records both directions of the chosen cables or, if none is chosen, each packet once as its
- * source sends it. The stream stays the caller's, who checks it for errors. `on_hang_up` may be
- * NULL. */
-Capture *capture_start(CaptureFilter filter, FILE *stream, HangUpHandler *on_hang_up,
-                       void *context);
+ * source sends it. The stream stays the caller's, who checks it for errors. */
+Capture *capture_start(CaptureFilter filter, FILE *stream);
 /* For a rank but the first: it writes nothing, and hands over what its own shard sends once the
  * engine is spread. */
 void capture_defer(Capture *capture);

@@ -5,5 +5,6 @@
 
 #include "tools/output/output.h"
 
-/* Writes `json`, which stays the caller's, and commits the output. */
+/* `json` stays the caller's. */
+void json_write(json_t *json, FILE *stream);
 bool write_json(json_t *json, Output *output, GError **error);

@@ -52,12 +52,16 @@ static void write_suite(const json_t *suite, FILE *stream)
     fputs("  </testsuite>\n", stream);
 }
 
-bool write_junit(const json_t *suites, Output *output, GError **error)
+void junit_write(const json_t *suites, FILE *stream)
 {
-    FILE *stream = output_stream(output);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", stream);
     for (size_t i = 0; i < json_array_size(suites); i++)
         write_suite(json_array_get(suites, i), stream);
     fputs("</testsuites>\n", stream);
+}
+
+bool write_junit(const json_t *suites, Output *output, GError **error)
+{
+    junit_write(suites, output_stream(output));
     return output_commit(output, error);
 }

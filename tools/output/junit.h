@@ -7,7 +7,8 @@
 
 /* A check is {"name", "ok", "detail"}. Takes `detail`. */
 void add_check(json_t *checks, const char *name, bool ok, char *detail);
-/* `suites` is an array of {"name", "checks"}. Commits the output. */
+/* `suites` is an array of {"name", "checks"}. */
+void junit_write(const json_t *suites, FILE *stream);
 bool write_junit(const json_t *suites, Output *output, GError **error);
 
 /* Any bytes as a JSON string: a path or a command need not be UTF-8. */

@@ -8,66 +8,78 @@
 #include <unistd.h>
 
 #include "sim/error.h"
+#include "tools/command.h"
+#include "tools/interruption.h"
+#include "tools/output/draft.h"
+
+enum { PIPE_BYTES = 64 * 1024 };
 
 struct Output {
     FILE *stream;
     char *path;   /* as the user gave it */
-    char *target; /* with symbolic links followed */
-    char *draft;  /* renamed to the target on commit; NULL for a pipe or a device */
-    Output *_Atomic next_drafted;
+    Draft *draft; /* NULL for a pipe or a device */
 };
 
-/* The outputs that have a draft, for a signal to find. */
-static Output *_Atomic drafted;
-
-static void remove_drafts_and_die(int number)
+static bool fail_to_write(const char *name, GError **error)
 {
-    for (const Output *output = drafted; output; output = output->next_drafted)
-        unlink(output->draft);
-    signal(number, SIG_DFL);
-    raise(number);
+    return fail_at(error, name, 0, "cannot write: %s", g_strerror(errno));
 }
 
-/* A signal that is ignored, as under nohup, or that has a handler, does not end the program. */
-static void note_draft(Output *output, char *draft)
+/* Reports a failure once. A reader that the same Ctrl-C has ended, as `tee` is, is no failure. */
+static bool flush(FILE *stream, const char *name, GError **error)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    output->draft = draft;
-    output->next_drafted = drafted;
-    drafted = output;
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
-        struct sigaction action;
-        if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
-            signal(fatal[i], remove_drafts_and_die);
-    }
+    bool failed = ferror(stream);
+    errno = EIO;
+    if (failed)
+        fputc('\n', stream); /* errno has changed since, so fail once more */
+    failed |= fflush(stream) != 0;
+    clearerr(stream);
+    return !failed || (errno == EPIPE && interruption_signal()) || fail_to_write(name, error);
 }
 
-static void forget_draft(Output *output)
+static bool flush_standard_output(GError **error)
 {
-    Output *_Atomic *link = &drafted;
-    while (*link != output)
-        link = &(*link)->next_drafted;
-    *link = output->next_drafted;
-    g_clear_pointer(&output->draft, g_free);
+    return flush(stdout, "standard output", error);
 }
 
-static bool fail_to_write(const char *path, GError **error)
+static void check_standard_output(void)
 {
-    return fail_at(error, path, 0, "cannot write: %s", g_strerror(errno));
+    g_autoptr(GError) error = NULL;
+    if (flush_standard_output(&error))
+        return;
+    fprintf(stderr, "%s\n", error->message);
+    _exit(EXIT_BAD_INPUT);
 }
 
-/* g_file_replace would do, but it writes a new file in place, and leaves half of one behind. */
+/* Unlike SIG_IGN, a handler does not pass to the programs that ibfab starts. */
+static void let_the_write_fail(int number G_GNUC_UNUSED)
+{
+}
+
+void guard_writes(void)
+{
+    const struct sigaction action = {.sa_handler = let_the_write_fail, .sa_flags = SA_RESTART};
+    sigaction(SIGPIPE, &action, NULL);
+    sigaction(SIGXFSZ, &action, NULL);
+    /* A file would take the number of a closed stream, and with it the text that is meant for that.
+     */
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    /* A summary goes out in one piece, so that `head` cannot leave in the middle of it. */
+    static char buffer[PIPE_BYTES];
+    if (!isatty(STDOUT_FILENO))
+        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    atexit(check_standard_output);
+}
+
 static FILE *open_draft(Output *output, const GStatBuf *earlier)
 {
-    output->target = earlier ? realpath(output->path, NULL) : g_strdup(output->path);
-    if (!output->target)
-        return NULL;
-    g_autofree char *draft = g_strconcat(output->target, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY, earlier ? earlier->st_mode & 0777 : 0666);
-    if (descriptor < 0)
-        return NULL;
-    note_draft(output, g_steal_pointer(&draft));
-    return fdopen(descriptor, "w");
+    g_autofree char *target = earlier ? realpath(output->path, NULL) : g_strdup(output->path);
+    int descriptor;
+    if (target)
+        output->draft = draft_new(target, earlier ? earlier->st_mode & 0777 : 0666, &descriptor);
+    return output->draft ? fdopen(descriptor, "w") : NULL;
 }
 
 Output *output_open(const char *path, GError **error)
@@ -76,13 +88,13 @@ Output *output_open(const char *path, GError **error)
     output->path = g_strdup(path);
     GStatBuf earlier;
     if (is_standard_output(path))
-        output->stream = fdopen(dup(STDOUT_FILENO), "w");
+        output->stream = stdout;
     else if (g_stat(path, &earlier) != 0)
         output->stream = open_draft(output, NULL);
     else if (S_ISREG(earlier.st_mode))
         output->stream = open_draft(output, &earlier);
     else
-        output->stream = fopen(path, "w");
+        output->stream = fopen(path, "we");
     if (!output->stream) {
         fail_to_write(path, error);
         return NULL;
@@ -97,31 +109,75 @@ FILE *output_stream(Output *output)
 
 bool output_commit(Output *output, GError **error)
 {
-    bool failed = ferror(output->stream);
-    errno = EIO;
-    if (failed)
-        fputc('\n', output->stream); /* errno has changed since, so fail once more */
-    failed |= fclose(g_steal_pointer(&output->stream)) != 0;
-    if (failed || (output->draft && g_rename(output->draft, output->target) != 0))
-        return fail_to_write(output->path, error);
-    if (output->draft)
-        forget_draft(output);
-    return true;
+    return outputs_commit(&(Outputs){{output}}, error);
 }
 
 void output_free(Output *output)
 {
     if (!output)
         return;
-    if (output->stream)
+    if (output->stream && output->stream != stdout)
         fclose(output->stream);
-    if (output->draft) {
-        g_unlink(output->draft);
-        forget_draft(output);
-    }
+    g_clear_pointer(&output->draft, draft_free);
     g_free(output->path);
-    g_free(output->target);
     g_free(output);
+}
+
+bool outputs_open(Outputs *outputs, char *const *paths, size_t count, GError **error)
+{
+    g_assert(count <= MOST_OUTPUTS);
+    for (size_t i = 0; i < count; i++)
+        if (paths[i] && !(outputs->of[i] = output_open(paths[i], error)))
+            return false;
+    return true;
+}
+
+FILE *outputs_stream(const Outputs *outputs, size_t index)
+{
+    return outputs->of[index] ? outputs->of[index]->stream : NULL;
+}
+
+bool outputs_have_failed(const Outputs *outputs)
+{
+    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+        if (outputs->of[i] && ferror(outputs->of[i]->stream))
+            return true;
+    return false;
+}
+
+bool outputs_take_standard_output(const Outputs *outputs)
+{
+    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+        if (outputs_stream(outputs, i) == stdout)
+            return true;
+    return false;
+}
+
+/* A file system on a network may not say that it is full until then. */
+static bool close_file(Output *output, GError **error)
+{
+    return flush(output->stream, output->path, error) &&
+           (fclose(g_steal_pointer(&output->stream)) == 0 || fail_to_write(output->path, error));
+}
+
+bool outputs_commit(const Outputs *outputs, GError **error)
+{
+    Output *const *of = outputs->of;
+    if (!flush_standard_output(error))
+        return false;
+    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+        if (of[i] && of[i]->stream != stdout && !close_file(of[i], error))
+            return false;
+    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+        if (of[i] && of[i]->draft && !draft_replace_target(of[i]->draft))
+            return fail_to_write(of[i]->path, error);
+    return true;
+}
+
+void outputs_clear(Outputs *outputs)
+{
+    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+        g_clear_pointer(&outputs->of[i], output_free);
 }
 
 bool same_file(const char *a, const char *b)

@@ -86,8 +86,7 @@ static void add_workloads(const json_t *jobs, const json_t *flows)
     }
 }
 
-bool write_run_report(const char *source, const Recording *recording, json_t *results,
-                      Output *output, GError **error)
+void report_write_run(const char *source, const Recording *recording, json_t *results, FILE *stream)
 {
     const Scenario *scenario = recording->subjects.simulation->scenario;
     g_auto(Series) series = series_new(recording_bins(recording));
@@ -99,16 +98,21 @@ bool write_run_report(const char *source, const Recording *recording, json_t *re
     add_workloads(json_object_get(run, "jobs"), json_object_get(results, "flows"));
     json_auto_t *data = common_json(source, scenario->topology, scenario->names);
     json_object_set_new(data, "run", run);
-    html_write(data, series.packed, output_stream(output));
-    return output_commit(output, error);
+    html_write(data, series.packed, stream);
+}
+
+void report_write_route(const char *source, const Topology *topology, const Names *names,
+                        json_t *verdicts, FILE *stream)
+{
+    g_auto(Series) series = series_new(0);
+    json_auto_t *data = common_json(source, topology, names);
+    json_object_set(data, "verdicts", verdicts);
+    html_write(data, series.packed, stream);
 }
 
 bool write_route_report(const char *source, const Topology *topology, const Names *names,
                         json_t *verdicts, Output *output, GError **error)
 {
-    g_auto(Series) series = series_new(0);
-    json_auto_t *data = common_json(source, topology, names);
-    json_object_set(data, "verdicts", verdicts);
-    html_write(data, series.packed, output_stream(output));
+    report_write_route(source, topology, names, verdicts, output_stream(output));
     return output_commit(output, error);
 }

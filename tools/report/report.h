@@ -1,5 +1,5 @@
 /* The HTML report: one file that holds the page's sources and its data, and needs nothing else.
- * page/data.js describes the data. Both functions commit the output. */
+ * page/data.js describes the data. */
 #pragma once
 
 #include <jansson.h>
@@ -10,8 +10,10 @@
 typedef struct Recording Recording;
 
 /* `source` is the file or generator that the user named. The results must hold `ports`. */
-bool write_run_report(const char *source, const Recording *recording, json_t *results,
-                      Output *output, GError **error);
+void report_write_run(const char *source, const Recording *recording, json_t *results,
+                      FILE *stream);
 /* `verdicts` is an array, with the results of each set of tables. */
+void report_write_route(const char *source, const Topology *topology, const Names *names,
+                        json_t *verdicts, FILE *stream);
 bool write_route_report(const char *source, const Topology *topology, const Names *names,
                         json_t *verdicts, Output *output, GError **error);

@@ -2,7 +2,7 @@
 
 #include "sim/error.h"
 #include "tools/command.h"
-#include "tools/results/results.h"
+#include "tools/run/inputs.h"
 #include "tools/run/loop.h"
 #include "tools/run/verdict.h"
 
@@ -170,14 +170,7 @@ void live_add_workload(Live *live, Workload *workload)
 
 Output *live_open_output(const Live *live, const char *path, GError **error)
 {
-    const Scenario *scenario = live->scenario;
-    bool is_input = same_file(path, scenario->document->root->place.source);
-    for (unsigned i = 0; i < scenario->input_paths->len; i++)
-        is_input |= same_file(path, scenario->input_paths->pdata[i]);
-    if (!is_input)
-        return output_open(path, error);
-    fail(error, "'%s' is an input, and would be overwritten", path);
-    return NULL;
+    return check_is_no_input(live->scenario, path, error) ? output_open(path, error) : NULL;
 }
 
 bool live_start_capture(Live *live, const char *path, GArray *ports, GError **error)
@@ -196,7 +189,7 @@ bool live_start_capture(Live *live, const char *path, GArray *ports, GError **er
     const Simulation *simulation = live->simulation;
     CaptureFilter filter = {&live->capture_config, live->fabric, simulation->workload,
                             simulation->senders};
-    live->capture = capture_start(filter, output_stream(live->capture_file), NULL, NULL);
+    live->capture = capture_start(filter, output_stream(live->capture_file));
     return true;
 }
 
@@ -220,7 +213,5 @@ json_t *live_finish(Live *live, bool with_ports, GError **error)
     find_deadlock(live->fabric->network, &simulation->deadlock);
     settle_end(simulation, !live_is_idle(live));
     congestion_finish(simulation->congestion);
-    with_ports |= scenario_expects(live->scenario, (const char *[]){"ports", NULL});
-    json_auto_t *results = results_json(simulation, with_ports);
-    return add_expectation_rows(live->scenario, results, error) ? json_incref(results) : NULL;
+    return judged_results(simulation, with_ports, error);
 }

@@ -6,9 +6,8 @@ enum { BAR_COLUMNS = 24, REDRAW_US = 200 * 1000 };
 
 #define ERASE_LINE "\r\033[K"
 
-void progress_bar_update(void *context, const Simulation *simulation)
+void progress_bar_update(ProgressBar *bar, const Simulation *simulation)
 {
-    ProgressBar *bar = context;
     gint64 now_us = g_get_monotonic_time();
     if (now_us - MAX(bar->started_us, bar->drawn_us) < REDRAW_US)
         return;

@@ -172,7 +172,7 @@ bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArra
                             simulation->senders};
     Capture *capture = NULL;
     if (observers->pcap)
-        capture = capture_start(filter, observers->pcap, observers->on_hang_up, observers->context);
+        capture = capture_start(filter, observers->pcap);
     if (capture && simulation->ranks && simulation->ranks->own > 0)
         capture_defer(capture);
     Trace *trace = observers->trace ? trace_start(scenario, filter, observers->trace) : NULL;

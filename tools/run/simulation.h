@@ -54,7 +54,6 @@ typedef struct {
     bool splits_latency; /* even if the scenario does not say `explain` */
     FILE *pcap, *trace;  /* may be NULL, as may the rest */
     Sampler *sampler;    /* from time zero */
-    HangUpHandler *on_hang_up;
     /* Called often, and cheaply: it calls simulation_progress only when it has a use for it. */
     void (*on_progress)(void *context, const Simulation *simulation);
     void *context;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "tools/output/junit.h"
+#include "tools/results/results.h"
 #include "tools/scenario/keys.h"
 #include "tools/summary/workloads.h"
 
@@ -32,6 +33,20 @@ bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **erro
     json_object_set_new(shape, "deadlock",
                         json_pack("{sf s[{ss si}]}", "at_ns", 0.0, "cycle", "port", "", "vl", 0));
     return add_expectation_rows(scenario, shape, error);
+}
+
+json_t *judged_results(const Simulation *simulation, bool with_ports, GError **error)
+{
+    with_ports |= scenario_expects(simulation->scenario, (const char *[]){"ports", NULL});
+    json_auto_t *results = results_json(simulation, with_ports);
+    return add_expectation_rows(simulation->scenario, results, error) ? json_incref(results) : NULL;
+}
+
+json_t *results_shape(const Simulation *simulation, bool with_ports, GError **error)
+{
+    json_auto_t *shape = judged_results(simulation, with_ports, error);
+    return shape && check_deadlock_paths(simulation->scenario, shape, error) ? json_incref(shape)
+                                                                             : NULL;
 }
 
 /* Few for a fraction, and enough that a long time in nanoseconds needs no exponent. */

@@ -2,7 +2,13 @@
  * names them. */
 #pragma once
 
-#include "tools/scenario/scenario.h"
+#include "tools/run/simulation.h"
+
+/* The results with `expect`, and with `ports` if that is asked for or a line reads them. */
+json_t *judged_results(const Simulation *simulation, bool with_ports, GError **error);
+/* The same before the run. Results have their shape by then, so a path that does not exist shows at
+ * once. */
+json_t *results_shape(const Simulation *simulation, bool with_ports, GError **error);
 
 /* Whether a line reads a path that starts with `prefix`, which ends with NULL. */
 bool scenario_expects(const Scenario *scenario, const char *const *prefix);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "sim/error.h"
-#include "sim/params.h"
 #include "sim/units.h"
 #include "tools/command.h"
 #include "tools/output/output.h"
@@ -17,18 +16,8 @@ enum { MOST_JOBS = 512 };
 /* The options that are parsed further. */
 typedef struct {
     GStrv varied;
-    char *seeds, *jobs, *shard, *timeout;
+    char *seeds, *jobs, *shard, *timeout, *journal;
 } Texts;
-
-static void texts_clear(Texts *texts)
-{
-    g_strfreev(texts->varied);
-    g_free(texts->seeds);
-    g_free(texts->jobs);
-    g_free(texts->shard);
-    g_free(texts->timeout);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Texts, texts_clear)
 
 static bool parse_arguments(char ***argv, SweepOptions *options, Texts *texts, GError **error)
 {
@@ -53,7 +42,7 @@ static bool parse_arguments(char ***argv, SweepOptions *options, Texts *texts, G
          "Do N runs at a time (one for each processor)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_STRING, &texts->timeout,
          "End a run that takes longer on the wall clock, as in 600s", "TIME"},
-        {"journal", 0, 0, G_OPTION_ARG_FILENAME, &options->journal,
+        {"journal", 0, 0, G_OPTION_ARG_FILENAME, &texts->journal,
          "Keep finished runs in this folder, and reuse them", "DIR"},
         {"shard", 0, 0, G_OPTION_ARG_STRING, &texts->shard, "Do only part I of N", "I/N"},
         {"merge", 0, 0, G_OPTION_ARG_NONE, &options->merge,
@@ -69,12 +58,6 @@ static bool parse_arguments(char ***argv, SweepOptions *options, Texts *texts, G
         "After an interruption, the same command resumes.\n"
         "F may be - for standard output, which then carries nothing else.",
         entries, error);
-}
-
-static bool parse_number(const Param *param, const char *text, SweepOptions *options,
-                         GError **error)
-{
-    return !text || param_set(param, options, text, error) || locate_error(error, param->name, 0);
 }
 
 /* Shard 0 is shard N, so that a job array may count from 0 or from 1. */
@@ -135,8 +118,8 @@ static bool parse_texts(const Texts *texts, SweepOptions *options, GError **erro
     if (!texts->varied && !texts->seeds)
         return fail(error, "nothing to sweep; give --vary KEY=A,B,C or --seeds N");
     options->grid = grid_parse((const char *const *)texts->varied, texts->seeds, error);
-    return options->grid && parse_number(&jobs, texts->jobs, options, error) &&
-           parse_number(&timeout, texts->timeout, options, error) &&
+    return options->grid && command_set_param(&jobs, options, texts->jobs, error) &&
+           command_set_param(&timeout, options, texts->timeout, error) &&
            (!texts->shard || parse_shard(texts->shard, options, error)) &&
            (!options->outputs[SWEEP_SVG] || check_plot(options->grid, error)) &&
            outputs_differ(names, (const char *const *)options->outputs, error);
@@ -144,7 +127,7 @@ static bool parse_texts(const Texts *texts, SweepOptions *options, GError **erro
 
 bool sweep_options_parse(char ***argv, SweepOptions *options, GError **error)
 {
-    g_auto(Texts) texts = {0};
+    Texts texts = {0};
     *options = (SweepOptions){.shard = 1, .shards = 1};
     options->jobs = MIN(g_get_num_processors(), MOST_JOBS);
     if (!parse_arguments(argv, options, &texts, error))
@@ -152,19 +135,15 @@ bool sweep_options_parse(char ***argv, SweepOptions *options, GError **error)
     if (!parse_texts(&texts, options, error))
         return locate_error(error, SWEEP_COMMAND, 0);
     options->scenario = (*argv)[1];
-    options->keeps_journal = options->journal || texts.shard || options->merge;
-    if (!options->journal)
-        options->journal = options->keeps_journal ? journal_of_scenario(options->scenario)
-                                                  : journal_beside_outputs(options->outputs);
+    options->keeps_journal = texts.journal || texts.shard || options->merge;
+    options->journal = texts.journal            ? g_strdup(texts.journal)
+                       : options->keeps_journal ? journal_of_scenario(options->scenario)
+                                                : journal_beside_outputs(options->outputs);
     return true;
 }
 
 void sweep_options_clear(SweepOptions *options)
 {
     g_clear_pointer(&options->grid, grid_free);
-    g_strfreev(options->assignments);
-    g_strfreev(options->results);
     g_free(options->journal);
-    for (int i = 0; i < SWEEP_OUTPUTS; i++)
-        g_free(options->outputs[i]);
 }

@@ -118,9 +118,9 @@ static Plot lay_out(const json_t *outcome, FILE *stream)
     return plot;
 }
 
-bool write_plot(json_t *outcome, Output *output, GError **error)
+void plot_write(json_t *outcome, FILE *stream)
 {
-    g_auto(Plot) plot = lay_out(outcome, output_stream(output));
+    g_auto(Plot) plot = lay_out(outcome, stream);
     const json_t *names = json_object_get(outcome, "results");
     Scale scale;
     unsigned panels = 0;
@@ -143,5 +143,4 @@ bool write_plot(json_t *outcome, Output *output, GError **error)
         panel++;
     }
     fputs("</svg>\n", plot.stream);
-    return output_commit(output, error);
 }

@@ -2,9 +2,8 @@
  * grid along x and a line for each setting of the others. */
 #pragma once
 
-#include "tools/output/json.h"
+#include <jansson.h>
 
 enum { MOST_LINES = 24 };
 
-/* Commits the output. */
-bool write_plot(json_t *outcome, Output *output, GError **error);
+void plot_write(json_t *outcome, FILE *stream);

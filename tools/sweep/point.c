@@ -4,7 +4,7 @@
 
 #include "sim/error.h"
 #include "tools/output/junit.h"
-#include "tools/results/results.h"
+#include "tools/run/inputs.h"
 #include "tools/run/verdict.h"
 #include "tools/summary/parts.h"
 #include "tools/sweep/figures.h"
@@ -96,35 +96,19 @@ static Scenario *load(const SweepOptions *options, unsigned point, GPtrArray *wa
     return scenario_load(options->scenario, (const char *const *)assignments, warnings, error);
 }
 
-static json_t *judged_results(const SweepPlan *plan, const Simulation *simulation, GError **error)
-{
-    bool with_ports = figures_read_ports(plan->figures) ||
-                      scenario_expects(simulation->scenario, (const char *[]){"ports", NULL});
-    json_auto_t *results = results_json(simulation, with_ports);
-    return add_expectation_rows(simulation->scenario, results, error) ? json_incref(results) : NULL;
-}
-
 static bool check_outputs(const SweepOptions *options, const Scenario *scenario, GError **error)
 {
-    for (int output = 0; output < SWEEP_OUTPUTS; output++) {
-        const char *path = options->outputs[output];
-        bool is_input = same_file(path, options->scenario);
-        for (unsigned i = 0; i < scenario->input_paths->len; i++)
-            is_input |= same_file(path, scenario->input_paths->pdata[i]);
-        if (is_input)
-            return fail(error, SWEEP_COMMAND ": '%s' is an input, and would be overwritten", path);
-    }
+    for (int i = 0; i < SWEEP_OUTPUTS; i++)
+        if (!check_is_no_input(scenario, options->outputs[i], error))
+            return locate_error(error, SWEEP_COMMAND, 0);
     return true;
 }
 
-/* Results have their shape before the run, so a path that does not exist shows at once. */
 static bool check_paths(const SweepPlan *plan, const Scenario *scenario, GError **error)
 {
     g_autoptr(Simulation) simulation = simulation_new(scenario, 1);
-    json_auto_t *shape = judged_results(plan, simulation, error);
-    if (!shape || !check_deadlock_paths(scenario, shape, error))
-        return false;
-    json_auto_t *values = figures_evaluate(plan->figures, shape, error);
+    json_auto_t *shape = results_shape(simulation, figures_read_ports(plan->figures), error);
+    json_auto_t *values = shape ? figures_evaluate(plan->figures, shape, error) : NULL;
     return values;
 }
 
@@ -149,7 +133,7 @@ static json_t *simulate(const SweepPlan *plan, unsigned point, const Scenario *s
     g_autoptr(Simulation) simulation = simulation_new(scenario, 1);
     if (!simulation_run(simulation, &(Observers){0}, warnings, error))
         return NULL;
-    json_auto_t *results = judged_results(plan, simulation, error);
+    json_auto_t *results = judged_results(simulation, figures_read_ports(plan->figures), error);
     json_t *values = results ? figures_evaluate(plan->figures, results, error) : NULL;
     if (!values)
         return NULL;

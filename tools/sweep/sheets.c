@@ -64,9 +64,8 @@ static void put_run(FILE *stream, const json_t *point, const json_t *run, const 
     fputc('\n', stream);
 }
 
-bool write_runs_csv(json_t *outcome, Output *output, GError **error)
+void sheet_write_runs(json_t *outcome, FILE *stream)
 {
-    FILE *stream = output_stream(output);
     const json_t *names = json_object_get(outcome, "results");
     const json_t *points = json_object_get(outcome, "points");
     fputs("run", stream);
@@ -80,7 +79,6 @@ bool write_runs_csv(json_t *outcome, Output *output, GError **error)
         for (size_t j = 0; j < json_array_size(runs); j++)
             put_run(stream, point, json_array_get(runs, j), names);
     }
-    return output_commit(output, error);
 }
 
 static void put_point(FILE *stream, const json_t *point, const json_t *names)
@@ -97,9 +95,8 @@ static void put_point(FILE *stream, const json_t *point, const json_t *names)
     fputc('\n', stream);
 }
 
-bool write_means_csv(json_t *outcome, Output *output, GError **error)
+void sheet_write_means(json_t *outcome, FILE *stream)
 {
-    FILE *stream = output_stream(output);
     const json_t *names = json_object_get(outcome, "results");
     const json_t *points = json_object_get(outcome, "points");
     fputs("point", stream);
@@ -114,5 +111,4 @@ bool write_means_csv(json_t *outcome, Output *output, GError **error)
     fputc('\n', stream);
     for (size_t i = 0; i < json_array_size(points); i++)
         put_point(stream, json_array_get(points, i), names);
-    return output_commit(output, error);
 }

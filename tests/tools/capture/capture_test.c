@@ -182,29 +182,6 @@ TEST_ROWS(a_choice_that_makes_no_sense_is_refused, G_N_ELEMENTS(faults))
     assert_contains(run.err, faults[_i][1]);
 }
 
-static Process run_into_head(const char *arguments)
-{
-    g_autofree char *line = g_strdup_printf(
-        "set -o pipefail; \"$0\" run " EXAMPLE " -q --pcap - %s | head -c 1000 | wc -c", arguments);
-    return RUN("bash", "-c", line, ibfab_path());
-}
-
-/* To its end, this run would take days. */
-TEST(a_run_that_only_captures_ends_when_its_reader_does)
-{
-    g_auto(Process) run = run_into_head("--set expect= --set traffic.write.count=1e11");
-    ck_assert_msg(run.status == 0 && !*run.err, "%d: %s", run.status, run.err);
-    ck_assert_str_eq(run.out, "1000\n");
-}
-
-TEST(a_run_with_more_to_tell_outlives_the_reader_of_its_capture)
-{
-    g_auto(Process) run =
-        run_into_head("--set traffic.write.count=100 --set 'expect=[totals.packets == 0]'");
-    ck_assert_int_eq(run.status, 1);
-    assert_contains(run.err, "but saw 1605");
-}
-
 #define NOISY_STREAM                                                                               \
     "topology: pair\nlinks: {ber: 1e-6}\ntraffic: {from: h0, to: h1, transport: ud, count: 300}\n"
 

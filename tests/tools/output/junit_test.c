@@ -28,11 +28,11 @@ TEST(any_name_stays_text)
     json_t *checks = json_array();
     add_check(checks, name, false, g_strdup(name));
     json_auto_t *suites = json_pack("[{ss so}]", "name", "s", "checks", checks);
-    g_autofree char *path = scratch_path("junit.xml");
-    g_autoptr(Output) output = output_open(path, NULL);
-    ck_assert(write_junit(suites, output, NULL));
     g_autofree char *xml = NULL;
-    ck_assert(g_file_get_contents(path, &xml, NULL, NULL));
+    size_t size;
+    FILE *stream = open_memstream(&xml, &size);
+    junit_write(suites, stream);
+    fclose(stream);
     g_autofree char *outline = outline_of(xml);
     ck_assert_str_eq(outline, "<testsuites<testsuite|s|1|1<testcase|</a>&\"']]>\\x01\\x0a\\uffff"
                               "\xEF\xBF\xBD<failure");
