@@ -4,6 +4,8 @@
 # make demo       run an example scenario
 # make test       run the tests; SANITIZE=1 runs them under ASan and UBSan
 # make lint       check formatting, clang-tidy, the direction of includes and the page's JavaScript
+# make install    install under PREFIX (/usr/local) and DESTDIR; `make uninstall` undoes it
+# make deb        build a Debian package, build/ibfab_VERSION_ARCH.deb (see docs/install.md)
 # make bench      measure speed and memory (see docs/performance.md)
 
 LIBRARIES := gio-2.0 libpcap libcgraph libgvc yaml-0.1 jansson libdeflate libedit
@@ -36,7 +38,7 @@ NPM := npm --prefix tools/report --loglevel error
 SOURCES := $(sort $(shell find sim models tools -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 HEADERS := $(sort $(shell find sim models tools tests -name '*.h'))
-EMBEDDED := $(addprefix $(BUILD)/obj/,page_files.o host_profile_files.o switch_profile_files.o)
+EMBEDDED := $(addprefix $(BUILD)/obj/,$(addsuffix _files.o,page host_profile switch_profile example))
 LINKED := $(filter-out tools/run/cluster_%,$(SOURCES)) tools/run/cluster_$(CLUSTER).c
 OBJECTS := $(LINKED:%.c=$(BUILD)/obj/%.o) $(EMBEDDED)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/obj/%.o)
@@ -73,6 +75,9 @@ $(BUILD)/obj/with-%:
 $(BUILD)/obj/page_files.o: $(wildcard tools/report/page/*)
 $(BUILD)/obj/host_profile_files.o: $(wildcard profiles/hosts/*.yaml)
 $(BUILD)/obj/switch_profile_files.o: $(wildcard profiles/switches/*.yaml)
+$(BUILD)/obj/example_files.o: scripts/route-suite \
+    $(filter $(addprefix %.,yaml csv conf txt json dot net topo md svg), \
+        $(shell find scenarios topologies docs/lessons -type f))
 $(EMBEDDED): $(BUILD)/obj/%.o: tools/embedded.h scripts/embed | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@echo "EMBED $*"
@@ -80,8 +85,7 @@ $(EMBEDDED): $(BUILD)/obj/%.o: tools/embedded.h scripts/embed | $(filter deps,$(
 	@$(CC) $(COMPILE) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
 deps:
-	scripts/install-packages $(if $(filter test,$(MAKECMDGOALS)),test) \
-	    $(if $(filter lint,$(MAKECMDGOALS)),lint) $(if $(filter bench,$(MAKECMDGOALS)),bench) \
+	scripts/install-packages $(filter test lint bench fuzz coverage deb,$(MAKECMDGOALS)) \
 	    $(if $(MPI),mpi)
 	$(if $(filter lint,$(MAKECMDGOALS)),$(NPM) ci --ignore-scripts --no-audit --no-fund)
 
