@@ -36,35 +36,45 @@ const ParamGroup top_params = {for_top, G_N_ELEMENTS(for_top)};
 const ParamGroup override_params = {for_overrides, G_N_ELEMENTS(for_overrides)};
 
 const Section scenario_sections[] = {
-    {"links", &link_params, "Defaults for every link. What the topology states wins over them."},
+    {"links", &link_params,
+     .help = "Defaults for every link. What the topology states wins over them."},
     {"overrides", &override_params,
-     "A list of changes to some ports. An entry also takes any key of `links` and `qos`, and wins "
-     "over those sections, the topology and earlier entries."},
-    {"switches", &switch_params, "Every switch."},
-    {"hosts", &host_params, "Every host."},
+     .help = "A list of changes to some ports. An entry also takes any key of `links` and `qos`, "
+             "and wins over those sections, the topology and earlier entries.",
+     .is_list = true, .also = {&link_params, &qos_params}},
+    {"switches", &switch_params, .help = "Every switch."},
+    {"hosts", &host_params, .help = "Every host."},
     {"host_overrides", &host_choice_params,
-     "A list of changes to some hosts. An entry also takes any key of `hosts`, and wins over that "
-     "section and earlier entries."},
+     .help = "A list of changes to some hosts. An entry also takes any key of `hosts`, and wins "
+             "over that section and earlier entries.",
+     .is_list = true, .also = {&host_params}},
     {"storage", &storage_params,
-     "A list of target channel adapters. Each of an entry's `hosts` gets storage of its own; by "
-     "default, each `type=tca` of the topology."},
-    {"sm", &sm_params, "What all subnet managers do, and where a lone one runs."},
-    {"managers", &manager_params, "A list of subnet managers, in place of `sm.node`."},
+     .help = "A list of target channel adapters. Each of an entry's `hosts` gets storage of its "
+             "own; by default, each `type=tca` of the topology.",
+     .is_list = true, .also = {&host_choice_params}},
+    {"sm", &sm_params, .help = "What all subnet managers do, and where a lone one runs."},
+    {"managers", &manager_params, .help = "A list of subnet managers, in place of `sm.node`.",
+     .is_list = true},
     {"subnets", &subnet_params,
-     "A list of subnets whose name, prefix or manager is not the default. Routers part them."},
-    {"routers", &router_params, "Every router."},
-    {"qos", &qos_params, "SL-to-VL maps and VL arbitration, in OpenSM's notation."},
+     .help =
+         "A list of subnets whose name, prefix or manager is not the default. Routers part them.",
+     .is_list = true},
+    {"routers", &router_params, .help = "Every router."},
+    {"qos", &qos_params, .help = "SL-to-VL maps and VL arbitration, in OpenSM's notation."},
     {"adaptive_routing", &adaptive_params,
-     "With this section, even an empty one, switches choose among equal paths."},
+     .help = "With this section, even an empty one, switches choose among equal paths."},
     {"congestion_control", &cc_params,
-     "With this section, even an empty one, switches mark packets and their senders slow down."},
+     .help = "With this section, even an empty one, switches mark packets and their senders slow "
+             "down."},
     {"partitions", &partition_params,
-     "A list of partitions. With any, hosts are only limited members of the default one, unless an "
-     "entry says otherwise."},
-    {"groups", &group_params, "A list of multicast groups."},
-    {"traffic", &traffic_params, "A list of flows and patterns of flows."},
-    {"events", &event_params, "A list of things done to the fabric during the run."},
-    {"capture", &capture_params, "What `--pcap` and `--trace` record."},
+     .help = "A list of partitions. With any, hosts are only limited members of the default one, "
+             "unless an entry says otherwise.",
+     .is_list = true},
+    {"groups", &group_params, .help = "A list of multicast groups.", .is_list = true},
+    {"traffic", &traffic_params, .help = "A list of flows and patterns of flows.", .is_list = true},
+    {"events", &event_params, .help = "A list of things done to the fabric during the run.",
+     .is_list = true},
+    {"capture", &capture_params, .help = "What `--pcap` and `--trace` record."},
     {0},
 };
 

@@ -28,6 +28,8 @@ typedef struct {
     const char *name;
     const ParamGroup *group;
     const char *help;
+    bool is_list;
+    const ParamGroup *also[3]; /* other keys that an entry takes; ends with NULL */
 } Section;
 
 extern const Section scenario_sections[]; /* ends with an empty row */

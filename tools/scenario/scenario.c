@@ -147,16 +147,19 @@ static bool load_expectations(const Loader *loader, GError **error)
 }
 
 /* A lone entry stands for a list of one, and an empty section for a list of none. */
+static void settle_list(Document *document, const char *key)
+{
+    DocNode *node = doc_find(document->root, key);
+    if (node)
+        document_make_list(document, node);
+}
+
 static void settle_lists(Document *document)
 {
-    static const char *const lists[] = {"overrides",      "managers", "partitions", "groups",
-                                        "traffic",        "events",   "expect",     "subnets",
-                                        "host_overrides", "storage"};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        DocNode *section = doc_find(document->root, lists[i]);
-        if (section)
-            document_make_list(document, section);
-    }
+    for (const Section *section = scenario_sections; section->name; section++)
+        if (section->is_list)
+            settle_list(document, section->name);
+    settle_list(document, "expect");
     name_traffic(document);
 }
 
