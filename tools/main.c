@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "sim/error.h"
+#include "tools/cmd_examples.h"
 #include "tools/cmd_keys.h"
 #include "tools/cmd_profiles.h"
 #include "tools/cmd_route.h"
@@ -13,12 +14,16 @@
 #include "tools/cmd_wire.h"
 #include "tools/command.h"
 
+/* The manual page and the package take it from `ibfab --version`. */
+#define VERSION "1.0.0"
+
 static const struct {
     const char *name;
     Command *run;
     const char *usage, *job;
 } commands[] = {
     {"run", cmd_run, "SCENARIO", "simulate a scenario and print a summary"},
+    {"examples", cmd_examples, "[NAME]", "list the examples and lessons, or copy one out"},
     {"keys", cmd_keys, "", "list every key of a scenario"},
     {"profiles", cmd_profiles, "[NAME]", "list the host and switch profiles, or print one"},
     {"route", cmd_route, "TOPOLOGY", "compute or load forwarding tables, and judge them"},
@@ -35,11 +40,22 @@ static void print_usage(FILE *stream)
     fputs("Usage: ibfab COMMAND [OPTION...]\n\nAn InfiniBand fabric simulator.\n\n", stream);
     for (size_t i = 0; commands[i].name; i++)
         fprintf(stream, "  %-8s %-9s %s\n", commands[i].name, commands[i].usage, commands[i].job);
-    fputs("\n'ibfab COMMAND --help' lists a command's options.\n", stream);
+    fputs("\n'ibfab COMMAND --help' lists a command's options, and 'ibfab --version' gives the "
+          "version.\n"
+          "To begin, try 'ibfab examples first-run'.\n",
+          stream);
 }
 
 static ExitStatus run_command(char ***argv, GError **error)
 {
+    if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, (*argv)[0])) {
+        print_usage(stdout);
+        return EXIT_HELD;
+    }
+    if (g_strv_contains((const char *[]){"version", "--version", "-V", NULL}, (*argv)[0])) {
+        puts("ibfab " VERSION);
+        return EXIT_HELD;
+    }
     const char *names[G_N_ELEMENTS(commands)] = {NULL};
     for (size_t i = 0; commands[i].name; i++) {
         if (g_str_equal((*argv)[0], commands[i].name))
@@ -58,10 +74,6 @@ int main(int argc, char **argv)
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
-    }
-    if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1])) {
-        print_usage(stdout);
-        return EXIT_HELD;
     }
     g_auto(GStrv) arguments = g_strdupv(argv + 1);
     g_autoptr(GError) error = NULL;
