@@ -108,16 +108,22 @@ bool is_generator(const char *spec)
     return find_generator(spec) != NULL;
 }
 
+GStrv generator_names(void)
+{
+    GStrv names = g_new0(char *, G_N_ELEMENTS(generators) + 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(generators); i++)
+        names[i] = g_strdup(generators[i].name);
+    return names;
+}
+
 char *suggest_generator(const char *spec)
 {
-    const char *names[G_N_ELEMENTS(generators) + 1] = {NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(generators); i++)
-        names[i] = generators[i].name;
+    g_auto(GStrv) names = generator_names();
     g_autofree char *name = generator_name(spec);
-    g_autofree char *hint = suggest(name, names);
+    g_autofree char *hint = suggest(name, (const char *const *)names);
     if (*hint || strpbrk(name, "./"))
         return g_steal_pointer(&hint);
-    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    g_autofree char *list = g_strjoinv(", ", names);
     return g_strdup_printf("; a generator reads name:key=value, and the names are %s", list);
 }
 

@@ -5,6 +5,7 @@
 
 #include "models/topology/graph.h"
 
+GStrv generator_names(void);
 /* Whether `spec`, up to its first colon, is a generator's name. */
 bool is_generator(const char *spec);
 /* For a `spec` that is not: a hint to append to an error, or "" if it looks like none. */
