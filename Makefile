@@ -41,7 +41,7 @@ HEADERS := $(sort $(shell find sim models tools tests -name '*.h'))
 EMBEDDED := $(addprefix $(BUILD)/obj/,$(addsuffix _files.o,page host_profile switch_profile example))
 LINKED := $(filter-out tools/run/cluster_%,$(SOURCES)) tools/run/cluster_$(CLUSTER).c
 OBJECTS := $(LINKED:%.c=$(BUILD)/obj/%.o) $(EMBEDDED)
-TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/obj/%.o)
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(TEST_SOURCES)))
 TIDY := $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
 
 .PHONY: all deps demo test lint format bench clean $(TIDY)
