@@ -1,4 +1,5 @@
 #include "sim/engine_internal.h"
+#include "sim/halt.h"
 #include "sim/mirror.h"
 
 enum { WINDOWS_PER_WATCH = 256 };
@@ -206,6 +207,18 @@ bool engine_is_pausing(const Engine *engine)
     for (unsigned i = 0; i < engine->shard_count; i++)
         pausing |= engine->shards[i].pausing;
     return pausing;
+}
+
+void engine_halt(Engine *engine)
+{
+    engine->is_halted = true;
+    for (unsigned i = 0; i < engine->shard_count; i++)
+        shard_pause(&engine->shards[i]);
+}
+
+bool engine_is_halted(const Engine *engine)
+{
+    return engine->is_halted;
 }
 
 void engine_skip_to(Engine *engine, SimTime time)

@@ -15,6 +15,7 @@ struct Engine {
     GArray *watches;
     Sampler *sampler;
     Census *census;
+    bool is_halted;
 
     /* Two sets, each by sender and then receiver. A window fills one and empties the other. */
     Mailbox *mailboxes[2];

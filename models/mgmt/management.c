@@ -1,5 +1,6 @@
 #include "models/mgmt/management_internal.h"
 #include "sim/error.h"
+#include "sim/halt.h"
 
 static PortRef port_of_manager(const Station *station)
 {
@@ -218,7 +219,7 @@ SimTime management_routine_time(const Management *management)
 static void run_until_rest(Management *management)
 {
     Engine *engine = management->network->engine;
-    for (;;) {
+    while (!engine_is_halted(engine)) {
         management_step(management);
         SimTime deadline = management_deadline(management);
         if (engine_next_time(engine) != SIM_NEVER)
