@@ -21,8 +21,7 @@ static char *capture_every_opcode(void)
 TEST(tshark_decodes_every_opcode_that_is_sent)
 {
     g_autofree char *path = capture_every_opcode();
-    g_autofree char *faults = decode(path, "_ws.malformed || _ws.expert.severity >= warning",
-                                     "frame.number _ws.col.Info");
+    g_autofree char *faults = decode(path, FAULTY_PACKET, "frame.number _ws.col.Info");
     ck_assert_msg(!*faults, "%.1500s", faults);
     g_autofree char *seen = decode(path, "frame", "infiniband.bth.opcode _ws.col.Info");
     static const struct {

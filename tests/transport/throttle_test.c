@@ -1,4 +1,4 @@
-#include "tests/support/run.h"
+#include "tests/support/tshark.h"
 
 /* A full EDR link carries 99.22 Gb/s of payload. */
 
@@ -93,35 +93,20 @@ TEST(the_members_of_a_group_do_not_answer_a_mark)
     assert_that(&run, "congestion_control.cnps == 0");
 }
 
-static unsigned packets_matching(const char *path, const char *filter)
-{
-    g_auto(Process) tshark =
-        RUN("tshark", "-n", "-r", path, "-Y", filter, "-Tfields", "-eframe.number");
-    ck_assert_msg(tshark.status == 0, "%s", tshark.err);
-    unsigned lines = 0;
-    for (const char *at = tshark.out; *at; at++)
-        lines += *at == '\n';
-    return lines;
-}
-
 /* tshark has no names for the two bits, which are the highest of the BTH's fifth byte. */
 TEST(tshark_reads_cnps_and_both_bits)
 {
-    g_autofree char *path = scratch_path("control.pcap");
-    FILE *stream = fopen(path, "wb");
     g_auto(Run) run = run_prepare("topology: star:hosts=3\ncongestion_control:\n"
                                   "capture: {ports: 'h2:1'}\n"
                                   "traffic: {pattern: incast, to: h2, size: 256KiB, ack_every: 2}",
                                   1);
-    run_to_end(&run, &(Observers){.pcap = stream});
-    ck_assert_int_eq(fclose(stream), 0);
+    g_autofree char *path = capture_run(&run);
     assert_that(&run, "congestion_control.cnps > 0");
     assert_that(&run, "congestion_control.cnps == %u",
-                packets_matching(path,
-                                 "infiniband.bth.opcode == 0x80 && infiniband.bth[4] == 40 && "
-                                 "infiniband.bth.psn == 0 && infiniband.lrh.pktlen == 10 && "
-                                 "!_ws.malformed"));
+                count_packets(path, "infiniband.bth.opcode == 0x80 && infiniband.bth[4] == 40 && "
+                                    "infiniband.bth.psn == 0 && infiniband.lrh.pktlen == 10 && "
+                                    "!_ws.malformed"));
     assert_that(&run, "congestion_control.marked + congestion_control.becns == %u",
-                packets_matching(path, "(infiniband.bth[4] == 80 && frame.len > 4096) || "
-                                       "(infiniband.bth[4] == 40 && frame.len < 64)"));
+                count_packets(path, "(infiniband.bth[4] == 80 && frame.len > 4096) || "
+                                    "(infiniband.bth[4] == 40 && frame.len < 64)"));
 }

@@ -1,5 +1,4 @@
-#include "tests/support/run.h"
-#include "tests/workload/tshark.h"
+#include "tests/support/tshark.h"
 
 #define PAIR "topology: star:hosts=2\nlinks: {speed: EDR}\n"
 #define CAPTURED "topology: star:hosts=3\ncapture: {ports: 'h0:1'}\n"
@@ -7,20 +6,20 @@
 
 TEST(tshark_decodes_arp_on_the_broadcast_group_and_then_icmp)
 {
-    g_autofree char *path = sound_capture(
+    g_autofree char *path = capture_sound_ip(
         CAPTURED "traffic:\n"
                  "- {ipoib: ping, from: h0, to: h1, count: 2}\n"
                  "- {ipoib: ping, from: h0, to: h2, count: 1, size: 5001, start: 1ms}\n"
                  "- {ipoib: ping, mode: connected, from: h2, to: h0, count: 1, "
                  "size: 3000, start: 2ms}\n");
     g_autofree char *arp =
-        decoded(path, "arp.src.proto_ipv4 == 10.0.0.2 || arp.dst.proto_ipv4 == 10.0.0.2",
-                "arp.opcode arp.hw.type arp.hw.size arp.dst.proto_ipv4 "
-                "infiniband.deth.q_key infiniband.grh.dgid");
+        decode_ip(path, "arp.src.proto_ipv4 == 10.0.0.2 || arp.dst.proto_ipv4 == 10.0.0.2",
+                  "arp.opcode arp.hw.type arp.hw.size arp.dst.proto_ipv4 "
+                  "infiniband.deth.q_key infiniband.grh.dgid");
     ck_assert_str_eq(arp, "1 32 20 10.0.0.2 0x0000000000000b1b ff12:401b:ffff::ffff:ffff\n"
                           "2 32 20 10.0.0.1 0x0000000000000b1b \n");
-    g_autofree char *icmp = decoded(path, "icmp.checksum.status == 1",
-                                    "infiniband.bth.opcode ip.dst icmp.type icmp.seq data.len");
+    g_autofree char *icmp = decode_ip(path, "icmp.checksum.status == 1",
+                                      "infiniband.bth.opcode ip.dst icmp.type icmp.seq data.len");
     ck_assert_str_eq(icmp, "100 10.0.0.2 8 1 56\n100 10.0.0.1 0 1 56\n"
                            "100 10.0.0.2 8 2 56\n100 10.0.0.1 0 2 56\n"
                            "100 10.0.0.3 8 1 5001\n100 10.0.0.1 0 1 5001\n"
@@ -30,9 +29,9 @@ TEST(tshark_decodes_arp_on_the_broadcast_group_and_then_icmp)
 TEST(tshark_follows_a_stream_from_syn_to_fin)
 {
     g_autofree char *path =
-        sound_capture(CAPTURED "traffic: [{ipoib: stream, from: h0, to: h1, size: 5001}]\n");
-    g_autofree char *sent = decoded(path, "tcp.dstport == 5201 && tcp.checksum.status == 1",
-                                    "tcp.flags tcp.seq tcp.len tcp.window_size");
+        capture_sound_ip(CAPTURED "traffic: [{ipoib: stream, from: h0, to: h1, size: 5001}]\n");
+    g_autofree char *sent = decode_ip(path, "tcp.dstport == 5201 && tcp.checksum.status == 1",
+                                      "tcp.flags tcp.seq tcp.len tcp.window_size");
     ck_assert_str_eq(sent, "0x0002 0 0 65535\n0x0010 1 0 1048576\n0x0010 1 2004 1048576\n"
                            "0x0010 2005 2004 1048576\n0x0018 4009 993 1048576\n"
                            "0x0011 5002 0 1048576\n0x0010 5003 0 1048576\n");

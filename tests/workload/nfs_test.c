@@ -1,5 +1,4 @@
-#include "tests/support/run.h"
-#include "tests/workload/tshark.h"
+#include "tests/support/tshark.h"
 
 #define STAR "topology: star:hosts=5\nlinks: {speed: EDR}\n"
 
@@ -15,7 +14,7 @@ static char *capture_of_every_call(const char *transport)
              "- {nfs: write-files, from: h0, to: h1, size: 101, count: 1, start: 2ms, proto: %s}\n"
              "- {nfs: read-files, from: h0, to: h1, size: 5001, count: 1, start: 3ms, proto: %s}\n",
         transport, transport, transport, transport);
-    return sound_capture(scenario);
+    return capture_sound_ip(scenario);
 }
 
 /* tshark does not join the packets of a long datagram in connected mode, so that has a low MTU. */
@@ -26,7 +25,7 @@ TEST_ROWS(tshark_decodes_each_call_and_its_reply, 3)
     static const char *const filters[] = {"nfs && rpc.msgtyp == 0",
                                           "nfs.status == 0 && rpc.repframe"};
     for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-        g_autofree char *seen = decoded(path, filters[i], "nfs.procedure_v3 nfs.count3");
+        g_autofree char *seen = decode_ip(path, filters[i], "nfs.procedure_v3 nfs.count3");
         ck_assert_str_eq(seen, "6 10240\n6 9216\n7 10240\n7 9216\n8 \n7 101\n3 \n6 5001\n");
     }
 }
@@ -35,14 +34,14 @@ TEST_ROWS(tshark_decodes_each_call_and_its_reply, 3)
 TEST(the_server_moves_just_the_chunks_that_the_calls_name)
 {
     g_autofree char *path = capture_of_every_call("rdma");
-    g_autofree char *named = decoded(path, "infiniband.lrh.slid == 1 && rpcordma.rdma_handle",
-                                     "rpcordma.rdma_handle rpcordma.rdma_offset "
-                                     "rpcordma.rdma_length");
+    g_autofree char *named = decode_ip(path, "infiniband.lrh.slid == 1 && rpcordma.rdma_handle",
+                                       "rpcordma.rdma_handle rpcordma.rdma_offset "
+                                       "rpcordma.rdma_length");
     g_autofree char *moved =
-        decoded(path, "infiniband.lrh.dlid == 1 && infiniband.reth",
-                "infiniband.reth.r_key infiniband.reth.va infiniband.reth.dmalen");
+        decode_ip(path, "infiniband.lrh.dlid == 1 && infiniband.reth",
+                  "infiniband.reth.r_key infiniband.reth.va infiniband.reth.dmalen");
     ck_assert_str_eq(named, moved);
-    g_autofree char *kinds = decoded(path, "infiniband.reth", "infiniband.bth.opcode");
+    g_autofree char *kinds = decode_ip(path, "infiniband.reth", "infiniband.bth.opcode");
     ck_assert_str_eq(kinds, "6\n6\n12\n12\n6\n");
 }
 

@@ -1,7 +1,5 @@
 /* What tshark reads on the two sides of a router. */
-#include "tests/support/run.h"
-
-#define CHECK_PCAP SHARED "tools/check_pcap.py"
+#include "tests/support/tshark.h"
 
 static const char both_sides[] = "topology: subnets\n"
                                  "subnets: {node: h5, prefix: 'fd00:0:0:7::'}\n"
@@ -11,25 +9,14 @@ static const char both_sides[] = "topology: subnets\n"
                                  "- {from: h1, to: h6, op: write, size: 100}\n"
                                  "- {from: h1, to: h6, transport: ud, size: 100, start: 10us}\n";
 
-static char *capture(const char *scenario)
+/* A line for each packet. */
+static GStrv crcs_and_addresses(const char *path)
 {
-    g_autofree char *input = scratch_file("router.yaml", scenario);
-    char *path = scratch_path("router.pcap");
-    g_auto(Process) run = IBFAB("run", input, "--pcap", path);
-    ck_assert_msg(run.status == 0, "%s", run.err);
-    return path;
-}
-
-/* A line for each packet: its ICRC, its VCRC, and then its addresses. */
-static GStrv decode(const char *path)
-{
-    g_auto(Process) tshark =
-        RUN("tshark", "-nr", path, "-Y", "!_ws.malformed", "-Tfields", "-Eseparator=/s",
-            "-einfiniband.invariant.crc", "-einfiniband.variant.crc", "-einfiniband.lrh.slid",
-            "-einfiniband.lrh.dlid", "-einfiniband.grh.hoplmt", "-einfiniband.grh.sgid",
-            "-einfiniband.grh.dgid");
-    ck_assert_msg(tshark.status == 0, "%s", tshark.err);
-    return g_strsplit(g_strchomp(tshark.out), "\n", -1);
+    g_autofree char *lines =
+        decode(path, "!_ws.malformed",
+               "infiniband.invariant.crc infiniband.variant.crc infiniband.lrh.slid "
+               "infiniband.lrh.dlid infiniband.grh.hoplmt infiniband.grh.sgid infiniband.grh.dgid");
+    return g_strsplit(g_strchomp(lines), "\n", -1);
 }
 
 /* In each subnet the hosts have LIDs 1 to 4, the switch 5 and the router 6. */
@@ -42,7 +29,7 @@ TEST(a_router_rewrites_the_lrh_lowers_the_hop_limit_and_keeps_the_icrc)
                                                {"3 6 9" BACK, "6 2 8" BACK},
                                                {"2 6 9" THERE, "6 3 8" THERE}};
     g_autofree char *path = capture(both_sides);
-    g_auto(GStrv) lines = decode(path);
+    g_auto(GStrv) lines = crcs_and_addresses(path);
     ck_assert_int_eq(g_strv_length(lines), 2 * G_N_ELEMENTS(addresses));
     for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
         g_auto(GStrv) before = g_strsplit(lines[2 * i], " ", 3);
@@ -70,7 +57,7 @@ TEST(like_lids_in_two_subnets_keep_their_own_gids_and_flows)
                 "capture: {flows: second, ports: 'sw*'}\ntraffic:\n"
                 "- {name: second, from: h4, to: h5, transport: ud, grh: true}\n"
                 "- {name: first, from: h0, to: h1, transport: ud, grh: true}\n");
-    g_auto(GStrv) lines = decode(path);
+    g_auto(GStrv) lines = crcs_and_addresses(path);
     ck_assert_int_eq(g_strv_length(lines), 2);
     for (char **line = lines; *line; line++)
         assert_contains(*line, " 1 2 0 fec0::2:0:0:10:9 fec0::2:0:0:10:b");
