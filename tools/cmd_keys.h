@@ -1,4 +1,4 @@
-/* ibfab keys: the reference of scenario keys, as Markdown, from their declarations. */
+/* ibfab keys: the keys of a scenario, from their declarations, as Markdown, a list or a schema. */
 #pragma once
 
 #include "tools/command.h"
