@@ -28,7 +28,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 INCLUDES = $(eval INCLUDES := \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
 COMPILE = -std=c17 -D_GNU_SOURCE -I. $(INCLUDES) $(CPPFLAGS) $(WARNINGS)
-LINK = $(LDFLAGS) $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lmetis -lm \
+LINK = -Wl,-z,relro,-z,now $(LDFLAGS) $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lmetis -lm \
        $(if $(MPI),$(shell pkg-config --libs ompi-c))
 # The analyser's full budget of paths for each function would make linting take three times as long.
 TIDY_FLAGS := -fno-caret-diagnostics -Wreserved-identifier -Wno-reserved-macro-identifier \
