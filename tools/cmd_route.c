@@ -32,7 +32,7 @@ typedef struct {
     Names *names;
     GArray *roots;
     Baseline *baseline;
-    Output *outputs[OUT_COUNT];
+    Outputs outputs;
     json_t *all;    /* the results of each router */
     Routes *routes; /* the last router's; NULL if it refused */
 } Job;
@@ -47,8 +47,7 @@ static void job_clear(Job *job)
     topology_free(job->study.topology);
     subnet_map_free(job->subnets);
     topology_free(job->whole);
-    for (int i = 0; i < OUT_COUNT; i++)
-        output_free(job->outputs[i]);
+    outputs_clear(&job->outputs);
     json_decref(job->all);
     routes_free(job->routes);
 }
@@ -176,15 +175,6 @@ static bool load_baseline(Job *job, GError **error)
     return true;
 }
 
-static bool open_outputs(Job *job, GError **error)
-{
-    for (int i = 0; i < OUT_COUNT; i++)
-        if (job->options->outputs[i] &&
-            !(job->outputs[i] = output_open(job->options->outputs[i], error)))
-            return false;
-    return true;
-}
-
 static json_t *against_baseline(Job *job, const json_t *results)
 {
     const Baseline *baseline = job->baseline;
@@ -266,35 +256,58 @@ static json_t *junit_suites(const Job *job)
     return suites;
 }
 
-static bool dump_tables(Job *job, GError **error)
+static void dump_tables(Job *job, FILE *stream)
 {
     if (job->routes->vl_count > 1)
         g_ptr_array_add(
             job->warnings,
             g_strdup_printf("these routes need %u VLs, and a dump has no place for their SLs",
                             job->routes->vl_count));
-    table_file_write(job->routes, job->study.topology, output_stream(job->outputs[OUT_LFTS]));
-    return output_commit(job->outputs[OUT_LFTS], error);
+    table_file_write(job->routes, job->study.topology, stream);
+}
+
+static void write_output(Job *job, RouteOutput output, FILE *stream)
+{
+    json_t *first = json_array_get(job->all, 0);
+    json_auto_t *json = NULL;
+    switch (output) {
+    case OUT_JSON:
+        json = json_array_size(job->all) == 1
+                   ? json_incref(first)
+                   : json_pack("{si sO}", "version", 1, "engines", job->all);
+        json_write(json, stream);
+        break;
+    case OUT_JUNIT:
+        json = junit_suites(job);
+        junit_write(json, stream);
+        break;
+    case OUT_HTML:
+        report_write_route(job->options->topology, job->study.topology, job->names, job->all,
+                           stream);
+        break;
+    case OUT_LFTS:
+        dump_tables(job, stream);
+        break;
+    default:
+        json = baseline_json(first, job->routes, job->study.topology);
+        json_write(json, stream);
+    }
 }
 
 static bool write_outputs(Job *job, GError **error)
 {
-    Output **outputs = job->outputs;
-    json_t *first = json_array_get(job->all, 0);
-    json_auto_t *json = json_array_size(job->all) == 1
-                            ? json_incref(first)
-                            : json_pack("{si sO}", "version", 1, "engines", job->all);
-    json_auto_t *suites = junit_suites(job);
-    json_auto_t *baseline = outputs[OUT_BASELINE] && job->routes
-                                ? baseline_json(first, job->routes, job->study.topology)
-                                : NULL;
-    return (!outputs[OUT_LFTS] || !job->routes || dump_tables(job, error)) &&
-           (!baseline || write_json(baseline, outputs[OUT_BASELINE], error)) &&
-           (!outputs[OUT_JSON] || write_json(json, outputs[OUT_JSON], error)) &&
-           (!outputs[OUT_JUNIT] || write_junit(suites, outputs[OUT_JUNIT], error)) &&
-           (!outputs[OUT_HTML] ||
-            write_route_report(job->options->topology, job->study.topology, job->names, job->all,
-                               outputs[OUT_HTML], error));
+    Outputs *outputs = &job->outputs;
+    flush_warnings(job);
+    if (!job->options->quiet && !outputs_take_standard_output(outputs))
+        print_route_summary(screen_of(stdout), job->all);
+    if (!job->routes) { /* so the earlier tables stay */
+        g_clear_pointer(&outputs->of[OUT_LFTS], output_free);
+        g_clear_pointer(&outputs->of[OUT_BASELINE], output_free);
+    }
+    for (RouteOutput output = 0; output < OUT_COUNT; output++)
+        if (outputs->of[output])
+            write_output(job, output, outputs_stream(outputs, output));
+    return outputs_commit(outputs, error);
 }
 
 static GPtrArray *failed_checks(const json_t *all)
@@ -319,13 +332,6 @@ static GPtrArray *failed_checks(const json_t *all)
 
 static ExitStatus report(const Job *job)
 {
-    bool silent = job->options->quiet;
-    for (int i = 0; i < OUT_COUNT; i++)
-        silent |= is_standard_output(job->options->outputs[i]);
-    if (!silent) {
-        print_route_summary(screen_of(stdout), job->all);
-        fflush(stdout);
-    }
     g_autoptr(GPtrArray) lines = failed_checks(job->all);
     print_faults(screen_of(stderr), lines);
     return lines->len ? EXIT_CHECK_FAILED : EXIT_HELD;
@@ -333,7 +339,7 @@ static ExitStatus report(const Job *job)
 
 ExitStatus cmd_route(char ***argv, GError **error)
 {
-    g_auto(RouteOptions) options = {0};
+    RouteOptions options;
     if (!route_options_parse(argv, &options, error))
         return EXIT_BAD_INPUT;
     g_auto(Job) job = {
@@ -346,7 +352,8 @@ ExitStatus cmd_route(char ***argv, GError **error)
     };
     bool done = load_routers(&job, error) && load_topology(&job, error) &&
                 load_fabric(&job, error) && load_baseline(&job, error) &&
-                open_outputs(&job, error) && judge_all(&job, error) && write_outputs(&job, error);
+                outputs_open(&job.outputs, options.outputs, OUT_COUNT, error) &&
+                judge_all(&job, error) && write_outputs(&job, error);
     flush_warnings(&job);
     return done ? report(&job) : EXIT_BAD_INPUT;
 }

@@ -6,7 +6,6 @@
 #include "models/mgmt/station.h"
 #include "sim/error.h"
 #include "tools/output/json.h"
-#include "tools/results/results.h"
 #include "tools/run/verdict.h"
 #include "tools/serve/loop.h"
 #include "tools/summary/summary.h"
@@ -19,6 +18,7 @@ typedef struct {
     const char *fabric;
     GStrv command; /* NULL for none */
     char *json_path, *pcap_path, *console_path, *socket_name, *node, *manager_text;
+    char *usual_socket_name;
     GStrv assignments;
     gboolean quiet;
     ManagerChoice manager;
@@ -27,13 +27,7 @@ typedef struct {
 static void clear_options(Options *options)
 {
     g_strfreev(options->command);
-    g_free(options->json_path);
-    g_free(options->pcap_path);
-    g_free(options->console_path);
-    g_free(options->socket_name);
-    g_free(options->node);
-    g_free(options->manager_text);
-    g_strfreev(options->assignments);
+    g_free(options->usual_socket_name);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
@@ -60,12 +54,12 @@ static bool check_options(Options *options, GError **error)
     static const char *const managers[] = {"embedded", "external", NULL};
     static const Param manager = {"--sm", PARAM_CHOICE, offsetof(Options, manager),
                                   .choices = managers};
-    if (options->manager_text && !param_set(&manager, options, options->manager_text, error))
-        return locate_error(error, manager.name, 0);
+    if (!command_set_param(&manager, options, options->manager_text, error))
+        return false;
     if (options->command && !*options->command)
         return fail(error, "no COMMAND follows '--'");
     if (!options->socket_name)
-        options->socket_name = usual_socket_name(options);
+        options->socket_name = options->usual_socket_name = usual_socket_name(options);
     if (strlen(options->socket_name) > LONGEST_SOCKET_NAME)
         return fail(error, "a socket's name has at most %d bytes", LONGEST_SOCKET_NAME);
     if (is_standard_output(options->pcap_path) && isatty(STDOUT_FILENO))
@@ -124,16 +118,12 @@ static bool wants_embedded_manager(const Options *options)
     return is_scenario_file(options->fabric);
 }
 
-/* Results have their shape before the run, so a path that does not exist shows at once. */
 static bool check_paths(const Live *live, GError **error)
 {
-    const Scenario *scenario = live->scenario;
-    if (scenario->expectations->len == 0)
+    if (live->scenario->expectations->len == 0)
         return true;
-    json_auto_t *shape =
-        results_json(live->simulation, scenario_expects(scenario, (const char *[]){"ports", NULL}));
-    return add_expectation_rows(scenario, shape, error) &&
-           check_deadlock_paths(scenario, shape, error);
+    json_auto_t *shape = results_shape(live->simulation, false, error);
+    return shape;
 }
 
 /* Ports boot as ibsim's do: with the file's LIDs, and with all their VLs in operation, which
@@ -203,7 +193,9 @@ static ExitStatus report(const Options *options, const Server *server, Output *j
     if (!results)
         return EXIT_BAD_INPUT;
     json_object_set_new(results, "serve", server_json(server));
-    if (json && !write_json(results, json, error))
+    if (json)
+        json_write(results, output_stream(json));
+    if (!live_commit(server->live, json, error))
         return EXIT_BAD_INPUT;
     if (has_summary)
         print_summary(screen_of(stderr), results);

@@ -15,14 +15,6 @@ typedef struct {
     gboolean echoes, hides_hints;
 } Options;
 
-static void clear_options(Options *options)
-{
-    g_strfreev(options->assignments);
-    g_free(options->node);
-    g_free(options->pcap_path);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
-
 static bool parse_options(char ***argv, Options *options, GError **error)
 {
     const GOptionEntry entries[] = {
@@ -77,7 +69,7 @@ static ExitStatus operate(Shell *shell, const Options *options, GError **error)
 
 ExitStatus cmd_shell(char ***argv, GError **error)
 {
-    g_auto(Options) options = {0};
+    Options options = {0};
     if (!parse_options(argv, &options, error))
         return EXIT_BAD_INPUT;
     LiveOptions fabric = {.fabric = (*argv)[1],

@@ -112,27 +112,27 @@ static void (*const writers[])(const Topology *topology, GString *text, GPtrArra
     [TO_SUMMARY] = write_summary,
 };
 
-/* Either path may be NULL. Both files are opened before either is replaced. */
-static bool write_outputs(const Topology *topology, Format format, const char *text_path,
-                          const char *json_path, GPtrArray *warnings, GError **error)
+/* Either path may be NULL. */
+static bool write_outputs(const Topology *topology, Format format, char *text_path, char *json_path,
+                          GPtrArray *warnings, GError **error)
 {
-    g_autoptr(Output) text_output = NULL;
-    g_autoptr(Output) json_output = NULL;
-    if ((text_path && !(text_output = output_open(text_path, error))) ||
-        (json_path && !(json_output = output_open(json_path, error))))
+    enum { OUT_TEXT, OUT_JSON, OUT_COUNT };
+    g_auto(Outputs) outputs = {0};
+    if (!outputs_open(&outputs, (char *[]){text_path, json_path}, OUT_COUNT, error))
         return false;
-    if (text_output) {
+    if (text_path) {
         g_autoptr(GString) text = g_string_new(NULL);
         writers[format](topology, text, warnings);
-        fputs(text->str, output_stream(text_output));
-        if (!output_commit(text_output, error))
-            return false;
+        fputs(text->str, outputs_stream(&outputs, OUT_TEXT));
     }
-    json_auto_t *json = json_output ? summary_json(topology) : NULL;
-    return !json || write_json(json, json_output, error);
+    if (json_path) {
+        json_auto_t *json = summary_json(topology);
+        json_write(json, outputs_stream(&outputs, OUT_JSON));
+    }
+    return outputs_commit(&outputs, error);
 }
 
-static bool convert(const char *spec, Format format, const char *text_path, const char *json_path,
+static bool convert(const char *spec, Format format, char *text_path, char *json_path,
                     GPtrArray *warnings, GError **error)
 {
     g_autoptr(Topology) topology = topology_load(spec, (TopologyOrigin){0}, warnings, error);
@@ -151,16 +151,15 @@ static bool choose_format(const char *to, const char *text_path, const char *jso
         return locate_error(error, "ibfab topo: --to", 0);
     if (text_path && !to)
         return fail(error, "ibfab topo: -o needs --to, to say what to write");
-    if (to && g_strcmp0(text_path ? text_path : "-", json_path) == 0)
+    if (to &&
+        (g_strcmp0(text_path ? text_path : "-", json_path) == 0 || same_file(text_path, json_path)))
         return fail(error, "ibfab topo: --to and --json cannot both write to '%s'", json_path);
     return true;
 }
 
 ExitStatus cmd_topo(char ***argv, GError **error)
 {
-    g_autofree char *to = NULL;
-    g_autofree char *output = NULL;
-    g_autofree char *json = NULL;
+    char *to = NULL, *output = NULL, *json = NULL;
     const GOptionEntry options[] = {
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Convert to ibnetdiscover, dot, svg or slurm",
          "FORMAT"},
@@ -176,7 +175,7 @@ ExitStatus cmd_topo(char ***argv, GError **error)
                        options, error) ||
         !choose_format(to, output, json, &format, error))
         return EXIT_BAD_INPUT;
-    const char *text_path = output ? output : is_standard_output(json) ? NULL : "-";
+    char *text_path = output ? output : is_standard_output(json) ? NULL : "-";
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     bool done = convert((*argv)[1], format, text_path, json, warnings, error);
     print_warnings(warnings);

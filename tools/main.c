@@ -13,6 +13,7 @@
 #include "tools/cmd_topo.h"
 #include "tools/cmd_wire.h"
 #include "tools/command.h"
+#include "tools/output/output.h"
 
 /* The manual page and the package take it from `ibfab --version`. */
 #define VERSION "1.0.0"
@@ -71,6 +72,7 @@ int main(int argc, char **argv)
 {
     /* Arguments and help are UTF-8; numbers keep the C locale, so output is the same everywhere. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    guard_writes();
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
@@ -78,8 +80,6 @@ int main(int argc, char **argv)
     g_auto(GStrv) arguments = g_strdupv(argv + 1);
     g_autoptr(GError) error = NULL;
     ExitStatus status = run_command(&arguments, &error);
-    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
-        fail(&error, "ibfab: cannot write to standard output");
     if (error) {
         g_autofree char *message = printable(error->message);
         fprintf(stderr, "%s\n", message);

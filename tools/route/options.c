@@ -74,8 +74,8 @@ static bool parse_numbers(RouteOptions *options, char *const *texts, GError **er
 {
     for (int i = 0; i < NUMBER_COUNT; i++) {
         const char *text = texts[i] ? texts[i] : numbers[i].fallback;
-        if (text && !param_set(&numbers[i], options, text, error))
-            return locate_error(error, numbers[i].name, 0);
+        if (!command_set_param(&numbers[i], options, text, error))
+            return false;
     }
     /* 5 is more likely to mean 5% than 500%, and would let everything pass. */
     if (options->tolerance >= 1 && !strchr(texts[TOLERANCE], '%'))
@@ -110,28 +110,21 @@ static bool check_outputs(const RouteOptions *options, GError **error)
     return outputs_differ(output_options, (const char *const *)options->outputs, error);
 }
 
-static bool parse(char ***argv, RouteOptions *options, char **texts, GError **error)
-{
-    if (!parse_arguments(argv, options, texts, error))
-        return false;
-    options->topology = (*argv)[1];
-    if (!options->engines)
-        options->engines =
-            g_strdupv((char *[]){options->lfts ? NULL : (char *)routing_engine_names[0], NULL});
-    if (!options->lfts)
-        options->lfts = g_new0(char *, 1);
-    return (parse_numbers(options, texts, error) && check_outputs(options, error)) ||
-           locate_error(error, ROUTE_COMMAND, 0);
-}
-
 bool route_options_parse(char ***argv, RouteOptions *options, GError **error)
 {
     char *texts[NUMBER_COUNT] = {NULL};
     *options = (RouteOptions){.lmc = NOT_GIVEN, .seed = NOT_GIVEN};
-    bool parsed = parse(argv, options, texts, error);
-    for (int i = 0; i < NUMBER_COUNT; i++)
-        g_free(texts[i]);
-    return parsed;
+    if (!parse_arguments(argv, options, texts, error))
+        return false;
+    options->topology = (*argv)[1];
+    static char *none[1], *first_engine[2];
+    first_engine[0] = (char *)routing_engine_names[0];
+    if (!options->engines)
+        options->engines = options->lfts ? none : first_engine;
+    if (!options->lfts)
+        options->lfts = none;
+    return (parse_numbers(options, texts, error) && check_outputs(options, error)) ||
+           locate_error(error, ROUTE_COMMAND, 0);
 }
 
 const char *option_for_one_subnet(const RouteOptions *options)
@@ -142,15 +135,4 @@ const char *option_for_one_subnet(const RouteOptions *options)
     if (*options->lfts)
         return "--lfts";
     return options->baseline ? "--baseline" : options->roots ? "--roots" : NULL;
-}
-
-void route_options_clear(RouteOptions *options)
-{
-    g_strfreev(options->engines);
-    g_strfreev(options->lfts);
-    g_free(options->roots);
-    g_free(options->subnet);
-    g_free(options->baseline);
-    for (int i = 0; i < OUT_COUNT; i++)
-        g_free(options->outputs[i]);
 }

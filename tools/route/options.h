@@ -27,5 +27,3 @@ typedef struct {
 bool route_options_parse(char ***argv, RouteOptions *options, GError **error);
 /* The first option given that takes a single subnet, or NULL. */
 const char *option_for_one_subnet(const RouteOptions *options);
-void route_options_clear(RouteOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RouteOptions, route_options_clear)

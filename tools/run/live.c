@@ -193,21 +193,22 @@ bool live_start_capture(Live *live, const char *path, GArray *ports, GError **er
     return true;
 }
 
-bool live_stop_capture(Live *live, GError **error)
+bool live_commit(Live *live, Output *other, GError **error)
 {
-    if (!live->capture)
-        return true;
     g_clear_pointer(&live->capture, capture_finish);
     g_clear_pointer(&live->capture_config.port_refs, g_array_unref);
     g_autoptr(Output) file = g_steal_pointer(&live->capture_file);
-    return output_commit(file, error);
+    return outputs_commit(&(Outputs){{file, other}}, error);
+}
+
+bool live_stop_capture(Live *live, GError **error)
+{
+    return !live->capture || live_commit(live, NULL, error);
 }
 
 json_t *live_finish(Live *live, bool with_ports, GError **error)
 {
     Simulation *simulation = live->simulation;
-    if (!live_stop_capture(live, error))
-        return NULL;
     if (live->waits_for_manager)
         start_scenario(live);
     find_deadlock(live->fabric->network, &simulation->deadlock);

@@ -83,7 +83,9 @@ Output *live_open_output(const Live *live, const char *path, GError **error);
 bool live_start_capture(Live *live, const char *path, GArray *ports, GError **error);
 /* Puts the file in place. Without a capture it does nothing. */
 bool live_stop_capture(Live *live, GError **error);
+/* The same, together with another output, which may be NULL. */
+bool live_commit(Live *live, Output *other, GError **error);
 
-/* Stops the capture, and gives the results of `ibfab run`, with `expect`. Time must not advance
+/* Gives the results of `ibfab run`, with `expect`. Time must not advance
  * afterwards. */
 json_t *live_finish(Live *live, bool with_ports, GError **error);

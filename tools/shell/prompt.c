@@ -39,7 +39,7 @@ static bool read_line(GString *line)
 bool read_script(Shell *shell, bool echoes, GError **error)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    for (int number = 1; !shell->has_ended && read_line(line); number++) {
+    for (int number = 1; !shell->has_ended && !ferror(stdout) && read_line(line); number++) {
         if (strlen(line->str) < line->len)
             return fail_at(error, "stdin", number, "not UTF-8 text");
         if (line->len > LONGEST_LINE)
