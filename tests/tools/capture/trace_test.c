@@ -1,7 +1,7 @@
 /* Traces are read back as JSON, and held to the rules of the Trace Event Format. */
 #include <math.h>
 
-#include "tests/fabric/random_scenario.h"
+#include "tests/soak/draw/random_scenario.h"
 #include "tests/support/run.h"
 
 #define INCAST                                                                                     \
@@ -174,7 +174,7 @@ TEST(names_stay_text)
 /* A row's number is its seed. */
 TEST_ROWS(slices_on_a_track_never_overlap_and_every_span_ends, 12)
 {
-    g_autofree char *scenario = random_scenario(_i).text;
+    g_autofree char *scenario = plain_random_scenario(_i);
     g_auto(Traced) traced = trace_of(scenario);
     json_auto_t *slices = find(&traced, "X", NULL, NULL);
     g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);

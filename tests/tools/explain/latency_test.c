@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "tests/fabric/outputs.h"
-#include "tests/fabric/random_scenario.h"
+#include "tests/soak/draw/random_scenario.h"
 #include "tests/support/run.h"
 
 #define STAR "topology: star:hosts=3\n"
@@ -118,7 +118,7 @@ static void assert_adds_up(const Run *run, const char *flow, const char *which)
 static char *explained_scenario(int seed)
 {
     g_autoptr(GString) text = g_string_new("explain: true\n");
-    g_autofree char *random = random_scenario(seed).text;
+    g_autofree char *random = plain_random_scenario(seed);
     g_string_append(text, random);
     if (seed % 3 == 2)
         g_string_replace(text, "links: {", "links: {ber: 2e-6, ", 1);

@@ -1,4 +1,4 @@
-#include "tests/fabric/random_scenario.h"
+#include "tests/soak/draw/random_scenario.h"
 #include "tests/support/run.h"
 #include "tools/report/recorder.h"
 
@@ -18,7 +18,7 @@ static const char eventful[] = "topology: fat-tree:k=4\n"
 
 TEST_ROWS(the_page_changes_no_result_and_is_the_same_on_any_shards, 4)
 {
-    g_autofree char *text = _i ? random_scenario(_i).text : g_strdup(eventful);
+    g_autofree char *text = _i ? plain_random_scenario(_i) : g_strdup(eventful);
     g_autofree char *scenario = scratch_file("scenario.yaml", text);
     g_autofree char *html = scratch_path("page.html");
     g_autofree char *pcap = scratch_path("capture.pcap");
