@@ -2,9 +2,11 @@
  * earlier one until it has ended. */
 #include "tools/cmd_run.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "sim/error.h"
+#include "tools/interruption.h"
 #include "tools/output/json.h"
 #include "tools/output/junit.h"
 #include "tools/report/recorder.h"
@@ -17,6 +19,8 @@
 #include "tools/run/verdict.h"
 #include "tools/run/workings.h"
 #include "tools/summary/summary.h"
+
+#define STOPPING "\nStopping, to write partial results. Ctrl-C again gives them up.\n"
 
 typedef struct {
     RunOptions options;
@@ -112,6 +116,15 @@ static void show_progress(void *run, const Simulation *simulation)
     progress_bar_update(&((Run *)run)->bar, simulation);
 }
 
+/* Routing cannot be interrupted, and until the subnet is up no result is worth waiting for. */
+static bool must_stop(void *run, const Simulation *simulation)
+{
+    bool stops = interruption_signal() || outputs_have_failed(&((Run *)run)->outputs);
+    if (stops || simulation->fabric->is_running)
+        interruption_wait();
+    return stops;
+}
+
 static bool simulate(Run *run, GError **error)
 {
     Observers observers = {
@@ -120,10 +133,12 @@ static bool simulate(Run *run, GError **error)
         .splits_latency = run->recorder,
         .sampler = run->recorder ? recorder_sampler(run->recorder) : NULL,
         .on_progress = !run->options.quiet && isatty(STDERR_FILENO) ? show_progress : NULL,
+        .must_stop = must_stop,
         .context = run,
     };
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     run->bar.started_us = g_get_monotonic_time();
+    interruption_defer(speaks(run) ? STOPPING : "");
     bool ran = simulation_run(run->simulation, &observers, warnings, error);
     progress_bar_erase(&run->bar);
     if (speaks(run))
@@ -138,6 +153,13 @@ static void write_checks(const Run *run, json_t *results)
     junit_write(suites, stream_of(run, RUN_JUNIT));
 }
 
+/* Not of a run that a failed write has cut short. */
+static bool prints_summary(const Run *run)
+{
+    return !run->options.quiet && !outputs_take_standard_output(&run->outputs) &&
+           (interruption_signal() || !outputs_have_failed(&run->outputs));
+}
+
 static bool write_outputs(const Run *run, json_t *results, GError **error)
 {
     if (stream_of(run, RUN_JSON))
@@ -147,7 +169,7 @@ static bool write_outputs(const Run *run, json_t *results, GError **error)
     if (stream_of(run, RUN_HTML))
         report_write_run(run->options.scenario, recorder_finish(run->recorder), results,
                          stream_of(run, RUN_HTML));
-    if (!run->options.quiet && !outputs_take_standard_output(&run->outputs))
+    if (prints_summary(run))
         print_summary(run->ranks ? (Screen){stdout, false} : screen_of(stdout), results);
     return outputs_commit(&run->outputs, error);
 }
@@ -156,6 +178,8 @@ static ExitStatus judge(const Run *run, json_t *results)
 {
     g_autoptr(GPtrArray) faults = run_faults(run->scenario, results);
     print_faults(screen_of(stderr), faults);
+    if (run->simulation->reason == END_INTERRUPTED) /* perhaps by another rank's signal */
+        return EXIT_SIGNALLED + (interruption_signal() ? interruption_signal() : SIGTERM);
     return faults->len ? EXIT_CHECK_FAILED : EXIT_HELD;
 }
 
@@ -206,5 +230,7 @@ ExitStatus cmd_run(char ***argv, GError **error)
         status = EXIT_HELD;
     }
     run_clear(&run);
+    if (!run.ranks && !*error) /* mpirun would take a rank that ends so for a crash */
+        interruption_resume();
     return status;
 }

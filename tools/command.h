@@ -6,7 +6,13 @@
 
 #include "sim/params.h"
 
-typedef enum { EXIT_HELD = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 } ExitStatus;
+typedef enum {
+    EXIT_HELD = 0,
+    EXIT_CHECK_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_SIGNALLED = 128,
+    /* plus the signal's number */
+} ExitStatus;
 
 /* Parses the options. If `operand_name` is not NULL, exactly one operand must remain, and it is
  * left in argv[1]; otherwise none may. The options' strings need no freeing: like the arguments,

@@ -13,6 +13,7 @@
 
 /* `timeout` sends each signal twice: to the process, and to its group. */
 enum { ECHO_US = 100 * 1000 };
+enum { LIMIT_NS = 500 * 1000 * 1000 };
 
 static const char *notice_text;
 static timer_t limit;
@@ -33,7 +34,7 @@ static void note(int number)
     gint64 now_us = g_get_monotonic_time(), first_us = 0;
     if (atomic_compare_exchange_strong(&noted_us, &first_us, now_us)) {
         noted = number;
-        timer_settime(limit, 0, &(struct itimerspec){.it_value.tv_sec = 1}, NULL);
+        timer_settime(limit, 0, &(struct itimerspec){.it_value.tv_nsec = LIMIT_NS}, NULL);
         tell(notice_text);
     } else if (number == SIGINT && now_us - first_us > ECHO_US) {
         remove_drafts_and_die(number);

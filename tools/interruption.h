@@ -3,7 +3,7 @@
 #pragma once
 
 /* From now on, the first of them is only noted, and `notice` goes to standard error. It still ends
- * the program if that computes for another second without calling interruption_wait. */
+ * the program if that computes for another half second without calling interruption_wait. */
 void interruption_defer(const char *notice);
 /* Lifts that limit, for now and for a signal that is yet to come. */
 void interruption_wait(void);

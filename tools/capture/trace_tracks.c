@@ -2,6 +2,7 @@
 
 #include "models/wire/sa.h"
 #include "models/wire/smp.h"
+#include "sim/halt.h"
 #include "sim/units.h"
 #include "tools/capture/trace_writer.h"
 #include "tools/explain/port_index.h"
@@ -273,6 +274,10 @@ void tracks_close(Tracks *tracks, GPtrArray *warnings)
     draw_bring_up(tracks);
     draw_sweeps(tracks);
     draw_events(tracks);
+    const Engine *engine = tracks->filter.fabric->network->engine;
+    if (engine_is_halted(engine))
+        trace_instant(&tracks->writer, (Track){GROUP_SUBNET, ROW_EVENTS}, "\"interrupted\"",
+                      engine_now(engine));
     trace_writer_close(&tracks->writer);
     g_ptr_array_unref(tracks->flow_names);
     g_free(tracks->node_is_named);

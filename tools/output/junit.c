@@ -16,6 +16,17 @@ void add_check(json_t *checks, const char *name, bool ok, char *detail)
     g_free(detail);
 }
 
+void skip_check(json_t *check, const char *why)
+{
+    json_object_update_new(check,
+                           json_pack("{sb sb ss}", "ok", false, "skipped", true, "detail", why));
+}
+
+bool check_has_failed(const json_t *check)
+{
+    return !flag_at(check, "ok") && !flag_at(check, "skipped");
+}
+
 /* XML has no way to hold control characters, U+FFFE or U+FFFF, even as references. */
 static char *xml_at(const json_t *object, const char *key)
 {
@@ -33,6 +44,8 @@ static void write_case(const json_t *check, const char *suite_name, FILE *stream
     fprintf(stream, "    <testcase classname=\"%s\" name=\"%s\">\n", suite_name, name);
     if (flag_at(check, "ok"))
         fprintf(stream, "      <system-out>%s</system-out>\n", detail);
+    else if (flag_at(check, "skipped"))
+        fprintf(stream, "      <skipped message=\"%s\"/>\n", detail);
     else
         fprintf(stream, "      <failure message=\"%s\">%s</failure>\n", detail, detail);
     fputs("    </testcase>\n", stream);
@@ -41,12 +54,17 @@ static void write_case(const json_t *check, const char *suite_name, FILE *stream
 static void write_suite(const json_t *suite, FILE *stream)
 {
     const json_t *checks = json_object_get(suite, "checks");
-    size_t count = json_array_size(checks), failures = 0;
-    for (size_t i = 0; i < count; i++)
-        failures += !flag_at(json_array_get(checks, i), "ok");
+    size_t count = json_array_size(checks), failures = 0, skipped = 0;
+    for (size_t i = 0; i < count; i++) {
+        failures += check_has_failed(json_array_get(checks, i));
+        skipped += flag_at(json_array_get(checks, i), "skipped");
+    }
     g_autofree char *name = xml_at(suite, "name");
-    fprintf(stream, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", name,
+    fprintf(stream, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\"", name,
             count, failures);
+    if (skipped)
+        fprintf(stream, " skipped=\"%zu\"", skipped);
+    fputs(">\n", stream);
     for (size_t i = 0; i < count; i++)
         write_case(json_array_get(checks, i), name, stream);
     fputs("  </testsuite>\n", stream);
@@ -58,10 +76,4 @@ void junit_write(const json_t *suites, FILE *stream)
     for (size_t i = 0; i < json_array_size(suites); i++)
         write_suite(json_array_get(suites, i), stream);
     fputs("</testsuites>\n", stream);
-}
-
-bool write_junit(const json_t *suites, Output *output, GError **error)
-{
-    junit_write(suites, output_stream(output));
-    return output_commit(output, error);
 }

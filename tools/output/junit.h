@@ -7,9 +7,11 @@
 
 /* A check is {"name", "ok", "detail"}. Takes `detail`. */
 void add_check(json_t *checks, const char *name, bool ok, char *detail);
+/* It then neither holds nor fails: `ok` is false, and `skipped` true. */
+void skip_check(json_t *check, const char *why);
+bool check_has_failed(const json_t *check);
 /* `suites` is an array of {"name", "checks"}. */
 void junit_write(const json_t *suites, FILE *stream);
-bool write_junit(const json_t *suites, Output *output, GError **error);
 
 /* Any bytes as a JSON string: a path or a command need not be UTF-8. */
 json_t *json_text(const char *bytes);

@@ -65,13 +65,15 @@ static json_t *checks_json(const Scenario *scenario, json_t *results)
     const json_t *rows = json_object_get(results, "expect");
     json_t *checks = json_array();
     for (size_t i = 0; i < json_array_size(all) - json_array_size(rows); i++)
-        if (!flag_at(json_array_get(all, i), "ok"))
+        if (check_has_failed(json_array_get(all, i)))
             json_array_append(checks, json_array_get(all, i));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         g_autofree char *values = expectation_values(row);
         add_check(checks, text_at(row, "check"), flag_at(row, "ok"),
                   g_strconcat("saw ", values, NULL));
+        if (flag_at(results, "partial"))
+            skip_check(json_array_get(checks, json_array_size(checks) - 1), NOT_JUDGED);
     }
     return checks;
 }
@@ -108,11 +110,4 @@ void report_write_route(const char *source, const Topology *topology, const Name
     json_auto_t *data = common_json(source, topology, names);
     json_object_set(data, "verdicts", verdicts);
     html_write(data, series.packed, stream);
-}
-
-bool write_route_report(const char *source, const Topology *topology, const Names *names,
-                        json_t *verdicts, Output *output, GError **error)
-{
-    report_write_route(source, topology, names, verdicts, output_stream(output));
-    return output_commit(output, error);
 }

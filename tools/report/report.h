@@ -15,5 +15,3 @@ void report_write_run(const char *source, const Recording *recording, json_t *re
 /* `verdicts` is an array, with the results of each set of tables. */
 void report_write_route(const char *source, const Topology *topology, const Names *names,
                         json_t *verdicts, FILE *stream);
-bool write_route_report(const char *source, const Topology *topology, const Names *names,
-                        json_t *verdicts, Output *output, GError **error);

@@ -45,7 +45,7 @@ static json_t *deadlock_json(const Simulation *simulation)
 
 static json_t *cause_json(const Simulation *simulation)
 {
-    if (simulation->reason == END_DEADLOCK)
+    if (simulation->deadlock.cycle && simulation->reason != END_NO_SUBNET)
         return json_sprintf("a credit loop: each of %u ports waits for buffer that the next one's "
                             "packets hold",
                             simulation->deadlock.cycle->len);
@@ -83,7 +83,8 @@ static json_t *with_causes(const Simulation *simulation, json_t *flows)
 
 static json_t *end_json(const Simulation *simulation)
 {
-    static const char *const reasons[] = {"done", "until", "stalled", "deadlock", "no-subnet"};
+    static const char *const reasons[] = {"done",     "until",     "stalled",
+                                          "deadlock", "no-subnet", "interrupted"};
     SimTime until = simulation->scenario->until;
     return json_pack("{ss so so so}", "reason", reasons[simulation->reason], "at_ns",
                      nanoseconds_json(simulation->end - simulation->fabric->time_zero), "cause",
@@ -93,17 +94,18 @@ static json_t *end_json(const Simulation *simulation)
 
 json_t *results_json(const Simulation *simulation, bool with_ports)
 {
-    return json_pack("{si so so* so so* so* so so so* so so so so* so* so so so so}", "version",
-                     RESULTS_VERSION, "fabric", fabric_json(simulation->scenario->topology),
-                     "profiles", profiles_json(simulation->scenario), "sm", sm_json(simulation),
-                     "subnets", subnets_json(simulation), "routers", routers_json(simulation),
-                     "groups", groups_json(simulation), "flows",
-                     with_causes(simulation, flows_json(simulation)), "ports",
-                     with_ports ? ports_json(simulation) : NULL, "errors",
-                     port_errors_json(simulation), "degraded", degraded_json(simulation),
-                     "congestion", congestion_json(simulation, with_ports), "adaptive_routing",
-                     adaptive_routing_json(simulation), "congestion_control",
-                     congestion_control_json(simulation), "totals", totals_json(simulation),
-                     "deadlock", deadlock_json(simulation), "end", end_json(simulation),
-                     "time_zero_ns", nanoseconds_json(simulation->fabric->time_zero));
+    return json_pack(
+        "{si so* so so* so so* so* so so so* so so so so* so* so so so so}", "version",
+        RESULTS_VERSION, "partial", simulation->reason == END_INTERRUPTED ? json_true() : NULL,
+        "fabric", fabric_json(simulation->scenario->topology), "profiles",
+        profiles_json(simulation->scenario), "sm", sm_json(simulation), "subnets",
+        subnets_json(simulation), "routers", routers_json(simulation), "groups",
+        groups_json(simulation), "flows", with_causes(simulation, flows_json(simulation)), "ports",
+        with_ports ? ports_json(simulation) : NULL, "errors", port_errors_json(simulation),
+        "degraded", degraded_json(simulation), "congestion",
+        congestion_json(simulation, with_ports), "adaptive_routing",
+        adaptive_routing_json(simulation), "congestion_control",
+        congestion_control_json(simulation), "totals", totals_json(simulation), "deadlock",
+        deadlock_json(simulation), "end", end_json(simulation), "time_zero_ns",
+        nanoseconds_json(simulation->fabric->time_zero));
 }

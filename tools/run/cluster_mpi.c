@@ -4,10 +4,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tools/interruption.h"
+
+/* Half of what mpirun leaves between SIGTERM and SIGKILL. */
+enum { LONGEST_SILENCE_US = 500 * 1000 };
+
 typedef struct {
     Ranks ranks;
     MPI_Request *sends;
 } Cluster;
+
+/* mpirun also sends SIGTERM when a rank has died. The first rank must not wait for that one until
+ * it is killed, with its drafts still there. */
+static void await_message(const Ranks *ranks, int from, MPI_Message *message, MPI_Status *status)
+{
+    gint64 since_us = 0;
+    for (int has_come = 0; !has_come;) {
+        MPI_Improbe(from, 0, MPI_COMM_WORLD, &has_come, message, status);
+        if (has_come || ranks->own > 0 || !interruption_signal())
+            continue;
+        if (!since_us)
+            since_us = g_get_monotonic_time();
+        else if (g_get_monotonic_time() - since_us > LONGEST_SILENCE_US)
+            interruption_resume();
+    }
+}
 
 static void exchange(Ranks *ranks, const Mailbox *out, Mailbox *in)
 {
@@ -27,7 +48,7 @@ static void exchange(Ranks *ranks, const Mailbox *out, Mailbox *in)
         MPI_Message message;
         MPI_Status status;
         int size;
-        MPI_Mprobe((int)rank, 0, MPI_COMM_WORLD, &message, &status);
+        await_message(ranks, (int)rank, &message, &status);
         MPI_Get_count(&status, MPI_BYTE, &size);
         in[rank].used = 0;
         MPI_Mrecv(size ? mailbox_extend(&in[rank], size) : NULL, size, MPI_BYTE, &message,

@@ -2,6 +2,8 @@
 
 #include "models/workload/program.h"
 #include "models/workload/tally.h"
+#include "sim/halt.h"
+#include "tools/run/ranks_agree.h"
 #include "tools/run/reflection.h"
 #include "tools/run/steps.h"
 
@@ -11,7 +13,6 @@
 /* A link that fails and retrains for ever keeps events coming while no payload moves. */
 #define MOST_BARREN_INTERVALS 10000
 
-/* The last time at which the scenario starts anything. */
 SimTime latest_start(const Scenario *scenario)
 {
     SimTime latest = 0;
@@ -33,11 +34,24 @@ static SimTime next_step(const Steps *steps)
     return goes_on ? MIN(next, management_routine_time(fabric->management)) : SIM_NEVER;
 }
 
+bool halts(const Simulation *simulation, const Observers *observers)
+{
+    Engine *engine = simulation->fabric->network->engine;
+    if (!observers->must_stop)
+        return false;
+    bool stops = observers->must_stop(observers->context, simulation) || engine_is_halted(engine);
+    if (simulation->ranks)
+        stops = any_rank(simulation->ranks, stops);
+    if (stops)
+        engine_halt(engine);
+    return stops;
+}
+
 /* Runs to `stop`, with the control steps. Returns false once nothing is left to happen. */
-static bool run_to(Steps *steps, SimTime stop)
+static bool run_to(Steps *steps, const Observers *observers, SimTime stop)
 {
     Engine *engine = steps->simulation->fabric->network->engine;
-    while (steps_take(steps)) {
+    while (!halts(steps->simulation, observers) && steps_take(steps)) {
         SimTime next = next_step(steps);
         if (engine_next_time(engine) == SIM_NEVER && next == SIM_NEVER)
             return false;
@@ -85,7 +99,7 @@ static SimTime last_due(const Workload *workload)
 
 /* Returns whether it was `until` that ended the run. A deadlock ends it once nothing else moves,
  * so that it is not mistaken for the retries that it would exhaust. */
-static bool run_traffic(Steps *steps)
+static bool run_traffic(Steps *steps, const Observers *observers)
 {
     Simulation *simulation = steps->simulation;
     Network *network = simulation->fabric->network;
@@ -102,7 +116,9 @@ static bool run_traffic(Steps *steps)
         SimTime begin = engine_now(engine);
         if (!simulation->deadlock.cycle || begin <= last_start)
             begin = MIN(engine_next_time(engine), next_step(steps));
-        bool more = run_to(steps, begin < until - interval ? begin + interval : until);
+        bool more = run_to(steps, observers, begin < until - interval ? begin + interval : until);
+        if (engine_is_halted(engine))
+            return false;
         bool deadlocked =
             simulation->deadlock.cycle || find_deadlock(network, &simulation->deadlock);
         if (moved != movement(simulation))
@@ -138,6 +154,12 @@ static bool has_unfinished_entry(const Workload *workload)
     return false;
 }
 
+static void settle_interruption(Simulation *simulation)
+{
+    simulation->reason = END_INTERRUPTED;
+    simulation->counted_to = simulation->end = engine_now(simulation->fabric->network->engine);
+}
+
 /* Stale timers run the clock on, so the end is when something last happened. */
 void settle_end(Simulation *simulation, bool cut_short)
 {
@@ -162,10 +184,13 @@ void settle_end(Simulation *simulation, bool cut_short)
     simulation->counted_to = until == SIM_NEVER ? simulation->end : fabric->time_zero + until;
 }
 
-bool run_to_the_end(Simulation *simulation, GPtrArray *warnings, GError **error)
+bool run_to_the_end(Simulation *simulation, const Observers *observers, GPtrArray *warnings,
+                    GError **error)
 {
     g_auto(Steps) steps = steps_new(simulation, warnings);
     steps_start_scenario(&steps);
-    settle_end(simulation, run_traffic(&steps));
+    settle_end(simulation, run_traffic(&steps, observers));
+    if (engine_is_halted(simulation->fabric->network->engine))
+        settle_interruption(simulation);
     return steps_succeeded(&steps, error);
 }

@@ -36,15 +36,22 @@ static char *standing(const char *arguments, const char *scenario_path, const Sc
     return g_strdup_printf("%c%s%s", IS_READY, g_checksum_get_string(digest), arguments);
 }
 
+/* What the others have told, by rank. The caller frees the array and the bytes. */
+static Mailbox *tell_all(Ranks *ranks, char *bytes, size_t size)
+{
+    g_autofree Mailbox *out = g_new(Mailbox, ranks->count);
+    Mailbox *in = g_new0(Mailbox, ranks->count);
+    for (unsigned rank = 0; rank < ranks->count; rank++)
+        out[rank] = (Mailbox){bytes, size, 0};
+    ranks->exchange(ranks, out, in);
+    return in;
+}
+
 bool ranks_agree(Ranks *ranks, const char *arguments, const char *scenario_path,
                  const Scenario *scenario, GError **error)
 {
     g_autofree char *own = standing(arguments, scenario_path, scenario, *error);
-    g_autofree Mailbox *out = g_new(Mailbox, ranks->count);
-    g_autofree Mailbox *in = g_new0(Mailbox, ranks->count);
-    for (unsigned rank = 0; rank < ranks->count; rank++)
-        out[rank] = (Mailbox){own, strlen(own) + 1, 0};
-    ranks->exchange(ranks, out, in);
+    g_autofree Mailbox *in = tell_all(ranks, own, strlen(own) + 1);
     for (unsigned rank = 0; rank < ranks->count; rank++) {
         const char *other = in[rank].bytes;
         if (other && !*error && *other == HAS_FAILED)
@@ -57,4 +64,15 @@ bool ranks_agree(Ranks *ranks, const char *arguments, const char *scenario_path,
         g_free(in[rank].bytes);
     }
     return !*error;
+}
+
+bool any_rank(Ranks *ranks, bool own)
+{
+    g_autofree Mailbox *in = tell_all(ranks, (char[]){1}, own);
+    bool any = own;
+    for (unsigned rank = 0; rank < ranks->count; rank++) {
+        any |= in[rank].used > 0;
+        g_free(in[rank].bytes);
+    }
+    return any;
 }

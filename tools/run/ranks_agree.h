@@ -1,4 +1,4 @@
-/* What ranks settle before a run, so that none waits for one that has left or gone another way. */
+/* What ranks settle among them, so that none waits for one that has left or gone another way. */
 #pragma once
 
 #include "sim/ranks.h"
@@ -12,3 +12,6 @@ bool check_fit_for_ranks(const Scenario *scenario, GError **error);
  * too. */
 bool ranks_agree(Ranks *ranks, const char *arguments, const char *scenario_path,
                  const Scenario *scenario, GError **error);
+
+/* Every rank calls it, and learns whether any has said yes. */
+bool any_rank(Ranks *ranks, bool own);

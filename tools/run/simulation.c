@@ -3,6 +3,7 @@
 #include "models/topology/partition.h"
 #include "models/workload/tally.h"
 #include "sim/error.h"
+#include "sim/halt.h"
 #include "tools/capture/trace.h"
 #include "tools/run/loop.h"
 #include "tools/run/reflection.h"
@@ -135,12 +136,12 @@ static bool run(Simulation *simulation, const Observers *observers, GPtrArray *w
 {
     if (!simulation_bring_up(simulation, error))
         return false;
-    if (simulation->ranks) {
+    if (!halts(simulation, observers) && simulation->ranks) {
         management_spread(simulation->fabric->management);
         engine_spread(simulation->fabric->network->engine, simulation->ranks);
     }
     simulation_start_explaining(simulation, observers);
-    bool ran = run_to_the_end(simulation, warnings, error);
+    bool ran = run_to_the_end(simulation, observers, warnings, error);
     congestion_finish(simulation->congestion);
     warn_of_unserved_lane(simulation, warnings);
     return ran;
@@ -149,12 +150,16 @@ static bool run(Simulation *simulation, const Observers *observers, GPtrArray *w
 typedef struct {
     const Observers *observers;
     const Simulation *simulation;
-} ProgressWatch;
+} Watch;
 
-static void report_progress(void *context, SimTime now G_GNUC_UNUSED)
+static void look(void *context, SimTime now G_GNUC_UNUSED)
 {
-    const ProgressWatch *watch = context;
-    watch->observers->on_progress(watch->observers->context, watch->simulation);
+    const Watch *watch = context;
+    const Observers *observers = watch->observers;
+    if (observers->on_progress)
+        observers->on_progress(observers->context, watch->simulation);
+    if (observers->must_stop && observers->must_stop(observers->context, watch->simulation))
+        engine_halt(watch->simulation->fabric->network->engine);
 }
 
 bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArray *warnings,
@@ -162,9 +167,8 @@ bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArra
 {
     const Scenario *scenario = simulation->scenario;
     Network *network = simulation->fabric->network;
-    ProgressWatch watch = {observers, simulation};
-    if (observers->on_progress)
-        engine_watch(network->engine, report_progress, &watch);
+    Watch watch = {observers, simulation};
+    engine_watch(network->engine, look, &watch);
     if (splits_latency(simulation, observers) || observers->trace ||
         (observers->pcap && scenario->capture.jobs))
         simulation->senders = senders_new(network, simulation->workload);
@@ -177,6 +181,7 @@ bool simulation_run(Simulation *simulation, const Observers *observers, GPtrArra
         capture_defer(capture);
     Trace *trace = observers->trace ? trace_start(scenario, filter, observers->trace) : NULL;
     bool ran = run(simulation, observers, warnings, error);
+    engine_unwatch(network->engine, &watch);
     if (capture)
         capture_finish(capture);
     if (trace)

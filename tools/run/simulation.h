@@ -8,7 +8,14 @@
 #include "tools/explain/latency.h"
 #include "tools/scenario/scenario.h"
 
-typedef enum { END_DONE, END_UNTIL, END_STALLED, END_DEADLOCK, END_NO_SUBNET } EndReason;
+typedef enum {
+    END_DONE,
+    END_UNTIL,
+    END_STALLED,
+    END_DEADLOCK,
+    END_NO_SUBNET,
+    END_INTERRUPTED
+} EndReason;
 
 /* What ranks would send each other before control steps. */
 typedef struct {
@@ -56,6 +63,9 @@ typedef struct {
     Sampler *sampler;    /* from time zero */
     /* Called often, and cheaply: it calls simulation_progress only when it has a use for it. */
     void (*on_progress)(void *context, const Simulation *simulation);
+    /* Asked as often, and at each control step. A yes on any rank interrupts the run on all, which
+     * must therefore all have one or none. */
+    bool (*must_stop)(void *context, const Simulation *simulation);
     void *context;
 } Observers;
 

@@ -22,6 +22,8 @@ bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **er
         json_t *row = expectation_evaluate(scenario->expectations->pdata[i], results, error);
         if (!row)
             return false;
+        if (flag_at(results, "partial"))
+            json_object_set_new(row, "ok", json_false());
         json_array_append_new(rows, row);
     }
     json_object_set(results, "expect", rows);
@@ -108,16 +110,16 @@ static char *flow_fault(const Scenario *scenario, const Traffic *traffic, const 
     return g_strdup_printf("%s: '%s' %s", traffic->origin, traffic->name, fault);
 }
 
-json_t *run_checks(const Scenario *scenario, json_t *results)
+static void check_fabric_and_flows(const Scenario *scenario, json_t *results, json_t *checks)
 {
-    json_t *checks = json_array();
     const char *cause =
         json_string_value(json_object_get(json_object_get(results, "end"), "cause"));
     bool deadlock = !json_is_null(json_object_get(results, "deadlock"));
     if (!scenario_expects(scenario, (const char *[]){"deadlock", NULL}))
         add_check(checks, "no deadlock", !deadlock,
                   g_strdup_printf("deadlock: %s", deadlock ? cause : "none"));
-    bool no_subnet = json_is_null(json_object_get(json_object_get(results, "sm"), "subnet_up_ns"));
+    bool no_subnet = !flag_at(results, "partial") &&
+                     json_is_null(json_object_get(json_object_get(results, "sm"), "subnet_up_ns"));
     if (no_subnet && !scenario_expects(scenario, (const char *[]){"end", "reason", NULL}))
         add_check(checks, "subnet up", false,
                   g_strdup_printf("the subnet never came up: %s", cause));
@@ -129,7 +131,37 @@ json_t *run_checks(const Scenario *scenario, json_t *results)
         g_autofree char *name = g_strconcat("flow ", traffic->name, NULL);
         add_check(checks, name, !fault, fault ? fault : g_strdup(text_at(flow, "status")));
     }
+}
+
+char *describe_interruption(const json_t *results)
+{
+    g_autofree char *time = time_at(json_object_get(results, "end"), "at_ns");
+    if (json_is_null(json_object_get(json_object_get(results, "sm"), "subnet_up_ns")))
+        return g_strdup("interrupted before the subnet was up");
+    return g_strconcat("interrupted at ", time, NULL);
+}
+
+/* A flow that has failed would fail the whole run too. All else might yet have gone either way. */
+static void leave_open(const json_t *results, json_t *checks, size_t first_expectation)
+{
+    for (size_t i = 0; i < json_array_size(checks); i++)
+        if (i >= first_expectation || flag_at(json_array_get(checks, i), "ok"))
+            skip_check(json_array_get(checks, i), NOT_JUDGED);
+    g_autofree char *interruption = describe_interruption(results);
+    json_auto_t *first = json_array();
+    add_check(first, "run complete", false,
+              g_strconcat(interruption, ": the results are partial", NULL));
+    json_array_insert(checks, 0, json_array_get(first, 0));
+}
+
+json_t *run_checks(const Scenario *scenario, json_t *results)
+{
+    json_t *checks = json_array();
+    check_fabric_and_flows(scenario, results, checks);
+    size_t first_expectation = json_array_size(checks);
     check_expectations(scenario, results, checks);
+    if (flag_at(results, "partial"))
+        leave_open(results, checks, first_expectation);
     return checks;
 }
 
@@ -138,7 +170,7 @@ GPtrArray *run_faults(const Scenario *scenario, json_t *results)
     json_auto_t *checks = run_checks(scenario, results);
     GPtrArray *faults = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < json_array_size(checks); i++)
-        if (!flag_at(json_array_get(checks, i), "ok"))
+        if (check_has_failed(json_array_get(checks, i)))
             g_ptr_array_add(faults, g_strdup(text_at(json_array_get(checks, i), "detail")));
     return faults;
 }

@@ -4,6 +4,8 @@
 
 #include "tools/run/simulation.h"
 
+#define NOT_JUDGED "not judged"
+
 /* The results with `expect`, and with `ports` if that is asked for or a line reads them. */
 json_t *judged_results(const Simulation *simulation, bool with_ports, GError **error);
 /* The same before the run. Results have their shape by then, so a path that does not exist shows at
@@ -18,8 +20,10 @@ bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **er
 bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **error);
 /* The values that a row of `expect` compared: "94.2", or "94.2 against 97". */
 char *expectation_values(const json_t *row);
+/* For partial results: "interrupted at 3 ms". */
+char *describe_interruption(const json_t *results);
 /* Checks, as junit.h has them: on deadlock, each flow and each line. The results must hold
- * `expect`. */
+ * `expect`. If they are partial, a first check says so and fails, and none holds. */
 json_t *run_checks(const Scenario *scenario, json_t *results);
 /* One owned sentence for each check that fails, and so for each reason to exit with 1. */
 GPtrArray *run_faults(const Scenario *scenario, json_t *results);

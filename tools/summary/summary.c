@@ -47,7 +47,12 @@ static void add_end(TextTable *facts, const json_t *end, const json_t *deadlock)
     g_autofree char *rest = describe_rest_of_run(end);
     const char *reason = text_at(end, "reason"), *cause = text_at(end, "cause");
     if (cause)
-        add_fact(facts, "End", BAD, g_strdup_printf("%s at %s: %s", reason, time, cause));
+        add_fact(facts, "End", BAD,
+                 g_strdup_printf("%s at %s: %s",
+                                 g_str_equal(reason, "interrupted") ? "deadlock" : reason, time,
+                                 cause));
+    else if (g_str_equal(reason, "interrupted"))
+        add_fact(facts, "End", DOUBTFUL, g_strdup_printf("interrupted at %s", time));
     else if (g_str_equal(reason, "until"))
         add_fact(facts, "End", PLAIN, g_strdup_printf("stopped by 'until' at %s", time));
     else
@@ -60,6 +65,8 @@ static void add_end(TextTable *facts, const json_t *end, const json_t *deadlock)
 static void print_facts(Screen screen, const json_t *results)
 {
     TextTable facts = text_table("ll");
+    if (flag_at(results, "partial"))
+        add_fact(&facts, "PARTIAL", BAD, describe_interruption(results));
     add_fact(&facts, "Fabric", PLAIN, describe_fabric(json_object_get(results, "fabric")));
     add_profiles(&facts, json_object_get(results, "profiles"));
     add_subnet(&facts, json_object_get(results, "sm"));
@@ -143,13 +150,16 @@ static void print_error_counters(Screen screen, const json_t *errors)
     print_remainder(screen, json_array_size(errors), MOST_LISTED);
 }
 
-static void print_expectations(Screen screen, const json_t *rows)
+static void print_expectations(Screen screen, const json_t *rows, bool is_partial)
 {
     TextTable table = titled_table(screen, "lll", (const char *[]){"Held", "Expectation", "Seen"});
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         bool held = json_is_true(json_object_get(row, "ok"));
-        text_table_add(&table, held ? GOOD : BAD, g_strdup(held ? "yes" : "NO"));
+        if (is_partial)
+            text_table_add(&table, DOUBTFUL, g_strdup(NOT_JUDGED));
+        else
+            text_table_add(&table, held ? GOOD : BAD, g_strdup(held ? "yes" : "NO"));
         text_table_add(&table, PLAIN, g_strdup(text_at(row, "check")));
         text_table_add(&table, PLAIN, expectation_values(row));
     }
@@ -172,7 +182,7 @@ void print_summary(Screen screen, json_t *results)
     if (json_array_size(json_object_get(results, "errors")))
         print_error_counters(screen, json_object_get(results, "errors"));
     if (json_array_size(json_object_get(results, "expect")))
-        print_expectations(screen, json_object_get(results, "expect"));
+        print_expectations(screen, json_object_get(results, "expect"), flag_at(results, "partial"));
 }
 
 void print_faults(Screen screen, const GPtrArray *faults)

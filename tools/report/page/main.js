@@ -17,9 +17,8 @@ function showHeader() {
     const failed = checks.filter((check) => !check.ok).length;
     document.title = `${data.title} · ibfab`;
     byId("title").textContent = data.title;
-    byId("verdict").textContent = failed
-        ? `✗ ${counted(failed, "check")} failed`
-        : "✓ All checks held";
+    const verdict = failed ? `✗ ${counted(failed, "check")} failed` : "✓ All checks held";
+    byId("verdict").textContent = data.run?.results.partial ? "✗ Partial: interrupted" : verdict;
     byId("verdict").className = failed ? "failed" : "held";
     byId("caption").textContent = [
         counted(nodes.filter((node) => node.kind === "host").length, "host"),

@@ -1,7 +1,7 @@
 // The parts of the results that the page reads. docs/scenarios.md and docs/routing.md define them.
 
 /**
- * @typedef {{name: string, ok: boolean, detail: string}} Check
+ * @typedef {{name: string, ok: boolean, skipped?: boolean, detail: string}} Check
  * @typedef {{port: string, vl: number}} Lane
  *
  * @typedef {object} FlowResults
@@ -64,6 +64,7 @@
  * @property {string[]} unreached
  *
  * @typedef {object} Results
+ * @property {boolean} [partial]
  * @property {Manager} sm
  * @property {Record<string, {prefix: string, manager: string | null}>} [subnets]
  * @property {Root[]} congestion

@@ -134,11 +134,12 @@ function limits({ ports, film }) {
 /** @param {Run} run */
 export function runView(run) {
     const { end, totals } = run.results;
+    const wasStopped = ["until", "interrupted"].includes(end.reason);
     return html(
         "div",
         {},
         figures({
-            [end.reason === "until" ? "Stopped at" : "Ended at"]: time(end.at_ns),
+            [wasStopped ? "Stopped at" : "Ended at"]: time(end.at_ns),
             Delivered: size(totals.bytes),
             Dropped: count(totals.dropped),
         }),

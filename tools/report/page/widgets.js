@@ -112,17 +112,23 @@ export function table(headings, items, cells, first = FIRST_ROWS) {
     return html("div", {}, html("table", {}, head, body), more);
 }
 
+/** @param {import("page/results.js").Check} check */
+function checkMark({ ok, skipped }) {
+    const [style, label, sign] = skipped
+        ? ["note", "not judged", "–"]
+        : ok
+          ? ["good", "held", "✓"]
+          : ["bad", "failed", "✗"];
+    return html("span", { class: style, role: "img", "aria-label": label }, sign);
+}
+
 /** Failures first. @param {import("page/results.js").Check[]} checks */
 export const checkTable = (checks) =>
     table(
         ["", ""],
         checks.toSorted((a, b) => Number(a.ok) - Number(b.ok)),
-        ({ name, ok, detail }) => [
-            html(
-                "span",
-                { class: ok ? "good" : "bad", role: "img", "aria-label": ok ? "held" : "failed" },
-                ok ? "✓" : "✗",
-            ),
-            [html("code", {}, name), " ", html("span", { class: "note" }, detail)],
+        (check) => [
+            checkMark(check),
+            [html("code", {}, check.name), " ", html("span", { class: "note" }, check.detail)],
         ],
     );
