@@ -1,6 +1,8 @@
 # make install, make uninstall and make deb; see docs/install.md.
 
 PREFIX ?= /usr/local
+# Not every shell expands the ~ in PREFIX=~/.local.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
 # Quoted, as either may hold spaces.
 INSTALLED = "$(DESTDIR)$(PREFIX)"
@@ -22,7 +24,6 @@ install: $(BUILD)/ibfab
 	scripts/manual-page $< "$(PREFIX)" > $(INSTALLED_MANUAL)
 	install -D -m 644 /dev/null $(INSTALLED_DATA)/scenario.schema.json
 	$< keys --schema > $(INSTALLED_DATA)/scenario.schema.json
-	@echo "install the manual in" $(INSTALLED_DOCS)
 	@for file in $(DOC_FILES); do install -D -m 644 $$file $(INSTALLED_DOCS)/$$file || exit; done
 
 uninstall:

@@ -101,7 +101,7 @@ static void print_next_steps(const Bundle *bundle, const char *folder)
         bool is_plain = g_regex_match_simple("^[\\w./-]+\\z", folder, 0, 0);
         g_autofree char *word = is_plain ? g_strdup(folder) : g_shell_quote(folder);
         g_autofree char *shown = printable(word);
-        printf("  cd %s\n", shown);
+        printf("  cd %s%s\n", *folder == '-' ? "./" : "", shown);
     }
     if (bundle->page)
         printf("  less %s\n", bundle->page);
@@ -127,7 +127,7 @@ static bool copy_out(const char *name, const char *folder, GError **error)
 
 ExitStatus cmd_examples(char ***argv, GError **error)
 {
-    g_auto(GStrv) operands = NULL;
+    GStrv operands = NULL;
     const GOptionEntry options[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, "[NAME [FOLDER]]"},
         G_OPTION_ENTRY_NULL,

@@ -61,11 +61,10 @@ static void print_list(void)
     }
 }
 
-static bool print_schema(GError **error)
+static void print_schema(void)
 {
-    g_autoptr(Output) output = output_open("-", error);
     json_auto_t *schema = scenario_schema();
-    return output && write_json(schema, output, error);
+    json_write(schema, stdout);
 }
 
 ExitStatus cmd_keys(char ***argv, GError **error)
@@ -85,8 +84,8 @@ ExitStatus cmd_keys(char ***argv, GError **error)
         return EXIT_BAD_INPUT;
     }
     if (wants_schema)
-        return print_schema(error) ? EXIT_HELD : EXIT_BAD_INPUT;
-    if (wants_list)
+        print_schema();
+    else if (wants_list)
         print_list();
     else
         print_page();

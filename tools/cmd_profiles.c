@@ -37,7 +37,7 @@ static bool print_profile(const char *name, GError **error)
 
 ExitStatus cmd_profiles(char ***argv, GError **error)
 {
-    g_auto(GStrv) names = NULL;
+    GStrv names = NULL;
     const GOptionEntry options[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &names, NULL, "[NAME]"},
         G_OPTION_ENTRY_NULL,

@@ -52,10 +52,11 @@ TEST(what_is_already_there_is_kept)
                      "warning: topologies/hot-spot.dot: yours differs, and is kept\n");
 }
 
+/* GCOV_PREFIX keeps the limit from spoiling the counts of `make coverage`. */
 TEST(a_file_that_does_not_fit_is_not_left_in_part)
 {
-    g_auto(Process) run =
-        run_script("trap '' XFSZ; ulimit -f 1; ibfab examples 4 || echo $?; ls docs/lessons");
+    g_auto(Process) run = run_script(
+        "trap '' XFSZ; ulimit -f 1; GCOV_PREFIX=$PWD ibfab examples 4 || echo $?; ls docs/lessons");
     ck_assert_str_eq(run.out, "2\n");
     assert_contains(run.err, "docs/lessons/04-credits.md: cannot write");
 }
