@@ -4,8 +4,8 @@
 
 #include "models/workload/collectives/collective.h"
 #include "models/workload/coupling.h"
-#include "models/workload/ipoib.h"
-#include "models/workload/nfs.h"
+#include "models/workload/ip/ipoib.h"
+#include "models/workload/nfs/nfs.h"
 #include "models/workload/replay.h"
 #include "sim/error.h"
 

@@ -1,7 +1,7 @@
-#include "models/workload/nfs.h"
+#include "models/workload/nfs/nfs.h"
 
-#include "models/workload/internet_mirror.h"
-#include "models/workload/nfs_mount.h"
+#include "models/workload/nfs/mirror.h"
+#include "models/workload/nfs/mount.h"
 #include "sim/error.h"
 
 enum { LARGE_FILE_BYTES = 64 << 20, SMALL_FILE_BYTES = 4096, STORM_FILES = 1000, DEPTH = 16 };

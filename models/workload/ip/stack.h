@@ -6,7 +6,7 @@
  * the headers. */
 #pragma once
 
-#include "models/workload/ip_wire.h"
+#include "models/workload/ip/wire.h"
 #include "models/workload/kind.h"
 
 typedef enum { IP_DATAGRAM, IP_CONNECTED } IpMode;

@@ -5,8 +5,8 @@
  * to learn nothing more. */
 #pragma once
 
-#include "models/workload/nfs_wire.h"
-#include "models/workload/tcp.h"
+#include "models/workload/ip/tcp.h"
+#include "models/workload/nfs/wire.h"
 
 enum { NFS_SLOTS = TCP_LABELS };
 

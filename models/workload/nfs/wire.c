@@ -1,10 +1,10 @@
-#include "models/workload/nfs_wire.h"
+#include "models/workload/nfs/wire.h"
 
 #include <glib.h>
 
 #include "models/transport/verbs.h"
 #include "models/wire/packet.h"
-#include "models/workload/ip_wire.h"
+#include "models/workload/ip/wire.h"
 
 enum { RPC_CALL, RPC_REPLY };
 enum { RPC_VERSION = 2, NFS_PROGRAM = 100003, NFS_VERSION = 3 };

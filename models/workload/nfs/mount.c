@@ -1,4 +1,4 @@
-#include "models/workload/nfs_mount.h"
+#include "models/workload/nfs/mount.h"
 
 enum { FIRST_XID = 0x10000000, FIRST_KEY = 0x100000 };
 

@@ -1,4 +1,4 @@
-#include "models/workload/ip_wire.h"
+#include "models/workload/ip/wire.h"
 
 #include <glib.h>
 

@@ -1,8 +1,8 @@
-#include "models/workload/ipoib.h"
+#include "models/workload/ip/ipoib.h"
 
-#include "models/workload/internet_mirror.h"
-#include "models/workload/ip_ping.h"
-#include "models/workload/tcp.h"
+#include "models/workload/ip/mirror.h"
+#include "models/workload/ip/ping.h"
+#include "models/workload/ip/tcp.h"
 #include "sim/error.h"
 
 enum { IPERF_PORT = 5201, PING_BYTES = 56, PING_COUNT = 10, STREAM_BYTES = 16 << 20 };

@@ -5,7 +5,7 @@
  * at 0. The headers show the true byte numbers. */
 #pragma once
 
-#include "models/workload/ip_stack.h"
+#include "models/workload/ip/stack.h"
 
 enum { TCP_LABELS = 64 }; /* a receiver sees a record's number modulo this */
 

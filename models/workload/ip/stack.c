@@ -1,4 +1,4 @@
-#include "models/workload/ip_stack.h"
+#include "models/workload/ip/stack.h"
 
 #include "models/mgmt/station.h"
 #include "sim/error.h"

@@ -1,6 +1,4 @@
-#include "models/workload/internet_mirror.h"
-
-#include "models/workload/nfs_mount.h"
+#include "models/workload/ip/mirror.h"
 
 static void mirror_channel(Mirror *mirror, IpChannel *channel)
 {
@@ -39,21 +37,4 @@ void tcp_mirror(Mirror *mirror, TcpConnection *connection)
     mirror_channel(mirror, &connection->channel);
     mirror_socket(mirror, &connection->sockets[IP_CLIENT]);
     mirror_socket(mirror, &connection->sockets[IP_SERVER]);
-}
-
-void nfs_mirror(Mirror *mirror, const Program *program)
-{
-    const NfsConfig *config = program->traffic->config;
-    for (uint32_t i = config->threads; i < program->tasks->len; i++) {
-        NfsMount *mount = program_task(program, i)->state;
-        if (config->transport == NFS_OVER_TCP)
-            tcp_mirror(mirror, &mount->tcp);
-        if (!mirror_turn_to(mirror, mount->client->shard))
-            continue;
-        MIRROR(mirror, mount->calls);
-        MIRROR(mirror, mount->files);
-        MIRROR(mirror, mount->bytes);
-        MIRROR(mirror, mount->last_reply);
-        mirror_histogram(mirror, &mount->latency);
-    }
 }

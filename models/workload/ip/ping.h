@@ -1,7 +1,7 @@
 /* ICMP echo over a channel. An echo that passes the MTU goes in fragments. */
 #pragma once
 
-#include "models/workload/ip_stack.h"
+#include "models/workload/ip/stack.h"
 
 enum { MOST_PINGS = 1000000, MOST_PING_BYTES = 65507 };
 

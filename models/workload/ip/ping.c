@@ -1,4 +1,4 @@
-#include "models/workload/ip_ping.h"
+#include "models/workload/ip/ping.h"
 
 /* A tag holds, below its type, the sequence number from 0 and the fragment's index. */
 enum { FRAGMENT_BITS = 9, FRAGMENTS = 1 << FRAGMENT_BITS, PIECES = 1 << TAG_TYPE_SHIFT };
