@@ -1,5 +1,5 @@
 # Each of 1,024 hosts writes to another for half a millisecond. Try other seeds, and
-# --set adaptive_routing.mode=static, which fails the first check. See docs/adaptive-routing.md.
+# --set adaptive_routing.mode=static, which fails the first check. See docs/routing.md.
 topology: fat-tree:k=16
 sm: {routing: ftree}
 adaptive_routing: {mode: packet}

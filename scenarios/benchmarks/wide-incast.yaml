@@ -1,5 +1,5 @@
 # Many hosts write to `hot`, and `victim` passes by. The table of settings in
-# docs/congestion-control.md comes from this run, with --set "traffic.incast.hosts=['a[0-9]', b]" and so on.
+# docs/links.md comes from this run, with --set "traffic.incast.hosts=['a[0-9]', b]" and so on.
 topology: |
   graph {
     node [type=switch, ports=40]; left; right

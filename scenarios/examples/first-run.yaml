@@ -1,5 +1,5 @@
 # A fat tree of 16 hosts. The subnet manager brings it up, and then two jobs share it.
-# Try:  ibfab run first-run.yaml --set links.speed=NDR --pcap first-run.pcap
+# Try:  ibfab run first-run.yaml --set links.speed=NDR --html first-run.html
 topology: fat-tree:k=4
 links: {speed: EDR, width: 4x}
 sm: {routing: ftree}

@@ -1,4 +1,4 @@
-# Ping, then a TCP stream in each of IPoIB's two modes. See docs/ipoib.md.
+# Ping, then a TCP stream in each of IPoIB's two modes. See docs/workloads.md.
 topology: star:hosts=6
 links: {speed: EDR}
 traffic:

@@ -1,5 +1,5 @@
 # A large read and a storm of small files, each over RDMA and over TCP, and each on a server of its
-# own. See docs/nfs.md.
+# own. See docs/workloads.md.
 topology: star:hosts=12
 links: {speed: EDR}
 storage:

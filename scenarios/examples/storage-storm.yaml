@@ -1,6 +1,6 @@
 # A storm of small files slows an allreduce that uses none of its hosts, and a VL of its own restores
 # it. The same allreduce runs three times: before the storm, in it on the same VL, and in it on
-# another. The spine's cables have room for both. See docs/nfs.md.
+# another. The spine's cables have room for both. See docs/workloads.md.
 topology: leaf-spine:leaves=2,spines=1,hosts=8
 links: {speed: EDR, vls: 2}
 overrides:
