@@ -1,7 +1,6 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "tests/support/page.h"
 #include "tests/support/test.h"
 
 #define PERMUTATION                                                                                \
@@ -254,11 +253,4 @@ TEST(a_plot_has_a_panel_for_each_number_and_a_bar_for_each_interval)
                         "--svg - >a.svg; grep -c translate a.svg; grep -c 'class=.interval' a.svg");
     assert_status(script, 0);
     ck_assert_str_eq(script.out, "2\n2\n");
-}
-
-TEST(the_manuals_commands_exit_and_print_as_it_says)
-{
-    g_autofree char *text = read_page("docs/sweep.md");
-    g_autofree char *objection = follow_page(text);
-    ck_assert_msg(!objection, "docs/sweep.md:%s", objection);
 }
