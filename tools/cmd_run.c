@@ -31,7 +31,7 @@ typedef struct {
     Outputs outputs;
     Simulation *simulation;
     Recorder *recorder; /* NULL without --html */
-    ProgressBar bar;
+    StatusLine progress;
 } Run;
 
 static void run_clear(Run *run)
@@ -113,7 +113,7 @@ static bool check_paths(const Run *run, GError **error)
 
 static void show_progress(void *run, const Simulation *simulation)
 {
-    progress_bar_update(&((Run *)run)->bar, simulation);
+    progress_bar_update(&((Run *)run)->progress, simulation);
 }
 
 /* Routing cannot be interrupted, and until the subnet is up no result is worth waiting for. */
@@ -137,10 +137,10 @@ static bool simulate(Run *run, GError **error)
         .context = run,
     };
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    run->bar.started_us = g_get_monotonic_time();
+    run->progress = status_line_start();
     interruption_defer(speaks(run) ? STOPPING : "");
     bool ran = simulation_run(run->simulation, &observers, warnings, error);
-    progress_bar_erase(&run->bar);
+    status_line_erase(&run->progress);
     if (speaks(run))
         print_warnings(warnings);
     return ran;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "tools/output/junit.h"
+#include "tools/output/json.h"
 
 /* The format counts microseconds, and Perfetto keeps nanoseconds. Rounding both ends of a slice
  * here keeps neighbours from overlapping there. */

@@ -1,5 +1,5 @@
-/* Writes a timeline in the JSON Trace Event Format, which Perfetto opens. It
- * knows nothing of InfiniBand. Names and arguments are JSON text already. */
+/* Writes a timeline in the JSON Trace Event Format, which Perfetto opens. It knows nothing of
+ * InfiniBand. Names and arguments are JSON text already. */
 #pragma once
 
 #include <glib.h>

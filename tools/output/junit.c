@@ -1,13 +1,6 @@
 #include "tools/output/junit.h"
 
-#include "tools/command.h"
-#include "tools/summary/parts.h"
-
-json_t *json_text(const char *bytes)
-{
-    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
-    return json_string(valid);
-}
+#include "tools/output/xml.h"
 
 void add_check(json_t *checks, const char *name, bool ok, char *detail)
 {
@@ -27,20 +20,10 @@ bool check_has_failed(const json_t *check)
     return !flag_at(check, "ok") && !flag_at(check, "skipped");
 }
 
-/* XML has no way to hold control characters, U+FFFE or U+FFFF, even as references. */
-static char *xml_at(const json_t *object, const char *key)
-{
-    g_autofree char *shown = printable(text_at(object, key));
-    g_autoptr(GString) text = g_string_new(shown);
-    g_string_replace(text, "\xEF\xBF\xBE", "\\ufffe", 0);
-    g_string_replace(text, "\xEF\xBF\xBF", "\\uffff", 0);
-    return g_markup_escape_text(text->str, -1);
-}
-
 static void write_case(const json_t *check, const char *suite_name, FILE *stream)
 {
-    g_autofree char *name = xml_at(check, "name");
-    g_autofree char *detail = xml_at(check, "detail");
+    g_autofree char *name = xml_escaped(text_at(check, "name"));
+    g_autofree char *detail = xml_escaped(text_at(check, "detail"));
     fprintf(stream, "    <testcase classname=\"%s\" name=\"%s\">\n", suite_name, name);
     if (flag_at(check, "ok"))
         fprintf(stream, "      <system-out>%s</system-out>\n", detail);
@@ -59,7 +42,7 @@ static void write_suite(const json_t *suite, FILE *stream)
         failures += check_has_failed(json_array_get(checks, i));
         skipped += flag_at(json_array_get(checks, i), "skipped");
     }
-    g_autofree char *name = xml_at(suite, "name");
+    g_autofree char *name = xml_escaped(text_at(suite, "name"));
     fprintf(stream, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\"", name,
             count, failures);
     if (skipped)

@@ -1,9 +1,7 @@
 /* Checks as the JUnit XML that CI servers read. Users' text cannot make it ill-formed. */
 #pragma once
 
-#include <jansson.h>
-
-#include "tools/output/output.h"
+#include "tools/output/json.h"
 
 /* A check is {"name", "ok", "detail"}. Takes `detail`. */
 void add_check(json_t *checks, const char *name, bool ok, char *detail);
@@ -12,6 +10,3 @@ void skip_check(json_t *check, const char *why);
 bool check_has_failed(const json_t *check);
 /* `suites` is an array of {"name", "checks"}. */
 void junit_write(const json_t *suites, FILE *stream);
-
-/* Any bytes as a JSON string: a path or a command need not be UTF-8. */
-json_t *json_text(const char *bytes);

@@ -5,7 +5,6 @@
 #include <jansson.h>
 
 #include "models/topology/names.h"
-#include "tools/output/output.h"
 
 typedef struct Recording Recording;
 

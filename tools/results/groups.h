@@ -1,8 +1,9 @@
+/* The `groups` part of the results. */
 #pragma once
 
 #include <jansson.h>
 
 #include "tools/run/simulation.h"
 
-/* `groups`: each multicast group of the scenario, and how its members fared when they joined. */
+/* Each multicast group of the scenario, and how its members fared when they joined. */
 json_t *groups_json(const Simulation *simulation);

@@ -30,13 +30,6 @@ bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **er
     return true;
 }
 
-bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **error)
-{
-    json_object_set_new(shape, "deadlock",
-                        json_pack("{sf s[{ss si}]}", "at_ns", 0.0, "cycle", "port", "", "vl", 0));
-    return add_expectation_rows(scenario, shape, error);
-}
-
 json_t *judged_results(const Simulation *simulation, bool with_ports, GError **error)
 {
     with_ports |= scenario_expects(simulation->scenario, (const char *[]){"ports", NULL});
@@ -44,11 +37,15 @@ json_t *judged_results(const Simulation *simulation, bool with_ports, GError **e
     return add_expectation_rows(simulation->scenario, results, error) ? json_incref(results) : NULL;
 }
 
+/* `deadlock` is null as yet, which would hide a mistyped key below it. */
 json_t *results_shape(const Simulation *simulation, bool with_ports, GError **error)
 {
     json_auto_t *shape = judged_results(simulation, with_ports, error);
-    return shape && check_deadlock_paths(simulation->scenario, shape, error) ? json_incref(shape)
-                                                                             : NULL;
+    if (!shape)
+        return NULL;
+    json_object_set_new(shape, "deadlock",
+                        json_pack("{sf s[{ss si}]}", "at_ns", 0.0, "cycle", "port", "", "vl", 0));
+    return add_expectation_rows(simulation->scenario, shape, error) ? json_incref(shape) : NULL;
 }
 
 /* Few for a fraction, and enough that a long time in nanoseconds needs no exponent. */

@@ -16,8 +16,6 @@ json_t *results_shape(const Simulation *simulation, bool with_ports, GError **er
 bool scenario_expects(const Scenario *scenario, const char *const *prefix);
 /* Evaluates every line, and adds their rows to the results as `expect`. */
 bool add_expectation_rows(const Scenario *scenario, json_t *results, GError **error);
-/* Before the run `deadlock` is null, which hides a mistyped key. This puts one in `shape`. */
-bool check_deadlock_paths(const Scenario *scenario, json_t *shape, GError **error);
 /* The values that a row of `expect` compared: "94.2", or "94.2 against 97". */
 char *expectation_values(const json_t *row);
 /* For partial results: "interrupted at 3 ms". */

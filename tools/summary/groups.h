@@ -1,3 +1,4 @@
+/* What the summary says of multicast. */
 #pragma once
 
 #include "tools/summary/parts.h"

@@ -5,21 +5,6 @@
 #include "sim/time.h"
 #include "sim/units.h"
 
-const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-json_int_t count_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-bool flag_at(const json_t *object, const char *key)
-{
-    return json_is_true(json_object_get(object, key));
-}
-
 char *time_at(const json_t *object, const char *key)
 {
     return format_time(llround(json_number_value(json_object_get(object, key)) * SIM_NS));

@@ -1,15 +1,11 @@
-/* What the parts of the summary share: reading results, wording numbers, and tables. */
+/* What the parts of the summary share: wording figures and lists, and tables. */
 #pragma once
 
-#include <jansson.h>
-
+#include "tools/output/json.h"
 #include "tools/output/text_table.h"
 
 enum { MOST_LISTED = 10 };
 
-const char *text_at(const json_t *object, const char *key);
-json_int_t count_at(const json_t *object, const char *key);
-bool flag_at(const json_t *object, const char *key);
 char *time_at(const json_t *object, const char *key);
 char *rate_at(const json_t *object, const char *key);
 /* 1,234,567 */

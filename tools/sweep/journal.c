@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "sim/error.h"
-#include "tools/summary/parts.h"
+#include "tools/output/json.h"
 #include "tools/sweep/point.h"
 
 #define FILE_PREFIX "shard-"
@@ -68,8 +68,7 @@ Journal *journal_open(const char *folder, int64_t shard, int64_t shards, GError 
         fail_to_write(folder, error);
         return NULL;
     }
-    /* Ends whatever line was cut short, which would otherwise spoil the next. It goes out with it.
-     */
+    /* Ends a line that was cut short, which would otherwise spoil the next. */
     if (ftell(journal->stream) > 0)
         fputc('\n', journal->stream);
     return g_steal_pointer(&journal);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "tools/output/junit.h"
+#include "tools/output/json.h"
 #include "tools/scenario/expect.h"
 #include "tools/sweep/statistics.h"
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "sim/units.h"
+#include "tools/output/xml.h"
 #include "tools/summary/parts.h"
 #include "tools/sweep/outcome.h"
 
@@ -47,7 +48,7 @@ static void put_point(const Plot *plot, const Scale *scale, const char *name, un
     double value = number_at(mean, "mean"), low = number_at(mean, "low");
     double high = number_at(mean, "high"), across = x_in_line(plot, x, line);
     g_autofree char *settings = describe_settings(json_object_get(point, "settings"));
-    g_autofree char *safe = svg_escaped(settings);
+    g_autofree char *safe = xml_escaped(settings);
     fprintf(plot->stream, "<g><title>%s: %.7g", safe, value);
     if (!isnan(low))
         fprintf(plot->stream, " ± %.3g, n = %d", high - value, (int)count_at(mean, "n"));

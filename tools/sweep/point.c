@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "sim/error.h"
-#include "tools/output/junit.h"
+#include "tools/output/json.h"
 #include "tools/run/inputs.h"
 #include "tools/run/verdict.h"
-#include "tools/summary/parts.h"
 #include "tools/sweep/figures.h"
 
 const char *const run_status_names[] = {"ok", "failed", "invalid", "crashed", "missing"};

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "tools/command.h"
-#include "tools/summary/parts.h"
+#include "tools/output/json.h"
 #include "tools/sweep/outcome.h"
 
 static const char *const mean_keys[] = {"mean", "low", "high", "stddev", "n"};

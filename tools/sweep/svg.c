@@ -1,6 +1,8 @@
 #include "tools/sweep/svg.h"
 
-#include "tools/command.h"
+#include <glib.h>
+
+#include "tools/output/xml.h"
 #include "tools/sweep/plot.h"
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow. */
@@ -22,16 +24,6 @@ static unsigned stroke_of(unsigned line)
     return (line % G_N_ELEMENTS(colours) + line / G_N_ELEMENTS(colours)) % G_N_ELEMENTS(strokes);
 }
 
-/* XML has no way to spell the last two characters of the basic plane. */
-char *svg_escaped(const char *text)
-{
-    g_autofree char *shown = printable(text);
-    g_autoptr(GString) allowed = g_string_new(shown);
-    g_string_replace(allowed, "\xef\xbf\xbe", "?", 0);
-    g_string_replace(allowed, "\xef\xbf\xbf", "?", 0);
-    return g_markup_escape_text(allowed->str, -1);
-}
-
 /* Long values tend to differ at their ends, so it is the middle that goes. */
 static char *shortened(const char *text, long most)
 {
@@ -45,7 +37,7 @@ static char *shortened(const char *text, long most)
 void svg_text(FILE *stream, const char *class, double x, double y, const char *text, long most)
 {
     g_autofree char *brief = shortened(text, most);
-    g_autofree char *safe = svg_escaped(brief);
+    g_autofree char *safe = xml_escaped(brief);
     fprintf(stream, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">%s</text>\n", class, x, y, safe);
 }
 

@@ -6,8 +6,6 @@
 
 enum { LETTER_WIDTH = 7 };
 
-/* Any bytes as XML text. */
-char *svg_escaped(const char *text);
 /* Shortens the text to `most` letters. */
 void svg_text(FILE *stream, const char *class, double x, double y, const char *text, long most);
 /* Opens a group in the line's colour, which the caller closes. */

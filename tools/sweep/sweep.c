@@ -5,13 +5,9 @@
 
 #include "sim/error.h"
 #include "tools/command.h"
-#include "tools/summary/parts.h"
+#include "tools/output/json.h"
 #include "tools/sweep/batch.h"
 #include "tools/sweep/figures.h"
-
-enum { REDRAW_US = 200 * 1000 };
-
-#define ERASE_LINE "\r\033[K"
 
 static unsigned run_count(const Sweep *sweep)
 {
@@ -49,15 +45,9 @@ static char *key_of(const Sweep *sweep, unsigned run)
 
 static void show_progress(Sweep *sweep, const char *what)
 {
-    gint64 now_us = g_get_monotonic_time();
     sweep->done++;
-    if (now_us - MAX(sweep->started_us, sweep->drawn_us) < REDRAW_US ||
-        sweep->plan.options->quiet || !isatty(STDERR_FILENO))
-        return;
-    sweep->drawn_us = now_us;
-    fprintf(stderr, ERASE_LINE "%s %u of %u; about %.0f s to go", what, sweep->done, sweep->due,
-            (double)(now_us - sweep->started_us) / G_USEC_PER_SEC * (sweep->due - sweep->done) /
-                sweep->done);
+    if (!sweep->plan.options->quiet && isatty(STDERR_FILENO))
+        status_line_count(&sweep->progress, what, sweep->done, sweep->due);
 }
 
 static bool run_batch(Sweep *sweep, Batch batch, const GArray *tasks, GError **error)
@@ -66,11 +56,9 @@ static bool run_batch(Sweep *sweep, Batch batch, const GArray *tasks, GError **e
     batch.context = sweep;
     sweep->done = 0;
     sweep->due = tasks->len;
-    sweep->started_us = g_get_monotonic_time();
-    sweep->drawn_us = 0;
+    sweep->progress = status_line_start();
     bool ran = batch_run(&batch, tasks, error);
-    if (sweep->drawn_us)
-        fputs(ERASE_LINE, stderr);
+    status_line_erase(&sweep->progress);
     return ran || locate_error(error, SWEEP_COMMAND, 0);
 }
 

@@ -2,6 +2,7 @@
  * it ends up with does not depend on the order in which runs end, or on where they came from. */
 #pragma once
 
+#include "tools/output/status_line.h"
 #include "tools/sweep/journal.h"
 #include "tools/sweep/point.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     json_t **runs;   /* NULL for one of another shard */
     Journal *journal;
     unsigned reused, done, due;
-    gint64 started_us, drawn_us;
+    StatusLine progress;
     GError *error;
 } Sweep;
 

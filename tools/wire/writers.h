@@ -1,9 +1,9 @@
 /* The outputs of `ibfab wire`. Text and SVG fold a long payload; JSON and VCD hold every cell. */
 #pragma once
 
+#include <jansson.h>
 #include <stdio.h>
 
-#include "tools/output/json.h"
 #include "tools/wire/trial.h"
 
 void wire_write_text(const WireTrial *trial, FILE *stream, bool coloured);

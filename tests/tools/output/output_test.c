@@ -21,6 +21,7 @@ static const struct {
     {"serve s.yaml --socket ibfab-test-$$ <quit", "json pcap", false},
     {"shell s.yaml <script", "pcap", true},
     {"keys", "", true},
+    {"examples", "", true},
     {"profiles", "", true},
     {"--help", "", true},
     {"run --help", "", true},
