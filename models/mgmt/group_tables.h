@@ -1,5 +1,5 @@
 /* The attributes by which a manager sets up adaptive routing. Real switches have a vendor's own,
- * which are not published, so these numbers and layouts are ours (see docs/adaptive-routing.md). */
+ * which are not published, so these numbers and layouts are ours (see docs/routing.md). */
 #pragma once
 
 #include "models/mgmt/attributes.h"

@@ -141,7 +141,7 @@ static json_t *report(const Program *program)
 
 const WorkloadKind coupling_kind = {
     .key = "coupling",
-    .help = "Requests over a mainframe [coupling link](coupling.md).",
+    .help = "Requests over a mainframe [coupling link](workloads.md#mainframe-coupling-links).",
     .params = &coupling_params,
     .config_size = sizeof(CouplingConfig),
     .shared_keys = (const char *const[]){"from", "to", "duration", NULL},

@@ -10,7 +10,7 @@ enum {
 /* Longer than any service time, and than RC's retries by default. */
 #define LONGEST_SILENCE SIM_SECOND
 
-/* What both machines together spend on a request, off the wire. Fitted: see docs/coupling.md. */
+/* What both machines together spend on a request, off the wire. Fitted: see docs/workloads.md. */
 static const SimTime overheads[] = {
     [PROTOCOL_IFB] = 13800 * SIM_NS, [PROTOCOL_IFB3] = 6400 * SIM_NS};
 

@@ -371,7 +371,7 @@ static json_t *report(const Program *program)
 
 const WorkloadKind replay_kind = {
     .key = "replay",
-    .help = "Your own traffic, [replayed from CSV](replay.md).",
+    .help = "Your own traffic, [replayed from CSV](workloads.md#replay-from-csv).",
     .params = &replay_params,
     .config_size = sizeof(ReplayConfig),
     .shared_keys = (const char *const[]){"hosts", NULL},

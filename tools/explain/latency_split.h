@@ -1,5 +1,5 @@
 /* The parts of a message's latency, and their sums over the messages of one entry of the traffic.
- * docs/explanations.md defines each part. */
+ * docs/report.md defines each part. */
 #pragma once
 
 #include "models/workload/workload.h"

@@ -1,4 +1,4 @@
-/* The explanations in the results, which docs/explanations.md describes. */
+/* The explanations in the results, which docs/report.md describes. */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* The `subnets` and `routers` parts of the results; docs/routers.md lists their keys. */
+/* The `subnets` and `routers` parts of the results; docs/subnets.md lists their keys. */
 #pragma once
 
 #include <jansson.h>
