@@ -1,3 +1,4 @@
+# Switches spread a permutation over all of its paths.
 # Each of 54 hosts writes to another, drawn at random. Switches spread the packets over all the ways
 # up, and the receivers put them in order. cases/static-routes-and-bisection.yaml has fixed routes.
 topology: fat-tree:k=6

@@ -1,4 +1,4 @@
-# A run small enough to read packet by packet: docs/wireshark.md filters its capture.
+# A run small enough to read packet by packet. docs/wireshark.md filters its capture.
 # It records the cables of h0 and h2, in both directions, with their flow-control packets.
 topology: star:hosts=3
 traffic:

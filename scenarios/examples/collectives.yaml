@@ -1,3 +1,4 @@
+# Allreduce by three algorithms.
 # Three ways to do an allreduce over 16 hosts, one after another, each at three sizes. The ring
 # takes 30 rounds, so it loses on small buffers; recursive doubling sends the whole buffer four
 # times, so it loses on large ones. With the switches reducing, each host sends it only once.

@@ -1,3 +1,4 @@
+# FECN and BECN free a flow that a hot spot holds up.
 # Four hosts write to `hot`. Their backlog fills the cable between the switches, which has room for
 # four times as much, and `victim` waits behind it. Congestion control slows the four to what `hot`
 # can take, and the victim gets its rate back. cases/hot-spot-takes-a-victim.yaml has it off.

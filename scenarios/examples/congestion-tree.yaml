@@ -1,3 +1,4 @@
+# Congestion spreads from one port to a flow that only passes by.
 # Three hosts write to h4, whose port on leaf1 is the root of the congestion. Its backlog fills the
 # buffers on the way, and so slows `victim`, which goes to an idle host. `sheltered` takes the same
 # cables on a VL of its own. Try --set traffic.victim.sl=2.

@@ -1,3 +1,4 @@
+# Mainframe coupling links, near and far.
 # A coupling facility serves one system in its own room over 12x, and one 40 km away over 1x. There
 # a request holds its subchannel for 0.42 ms, so 7 of them are nearly always busy.
 # Try --set traffic.remote.subchannels=32, or --set traffic.local.chpids=5, which ends IFB3.

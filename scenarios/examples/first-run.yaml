@@ -1,3 +1,4 @@
+# Two jobs on a small fat tree.
 # A fat tree of 16 hosts. The subnet manager brings it up, and then two jobs share it.
 # Try:  ibfab run first-run.yaml --set links.speed=NDR --html first-run.html
 topology: fat-tree:k=4

@@ -1,3 +1,4 @@
+# A slow host holds up packets for an idle one.
 # h0 sends to a slow host, and now and then to an idle one. In a FIFO input, those packets wait
 # behind the ones for the slow host: 4.1 us each at SDR, and up to 15 in the 64 KiB buffer.
 # With --set switches.inputs=voq they wait only for room in the buffer, and with

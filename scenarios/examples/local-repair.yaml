@@ -1,3 +1,4 @@
+# Switches steer round a dead cable without the manager.
 # A cable fails under load. It is the only way down from spine0 to leaf0, so spine0 tells the
 # switches that feed it, and within a microsecond all traffic goes round. The manager's sweep takes
 # a hundred times as long: with --set adaptive_routing.repair=false, some 170 datagrams are lost.

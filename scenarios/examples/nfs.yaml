@@ -1,3 +1,4 @@
+# NFS over RDMA and over TCP.
 # A large read and a storm of small files, each over RDMA and over TCP, and each on a server of its
 # own. See docs/workloads.md.
 topology: star:hosts=12

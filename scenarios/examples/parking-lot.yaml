@@ -1,3 +1,4 @@
+# Unfair shares behind two switches, and congestion control as the cure.
 # After the experiment of Gran et al., "First experiences with congestion control in InfiniBand
 # hardware" (IPDPS 2010). Its set-up and settings are recalled, so the checks are for orientation.
 # With --set congestion_control.enabled=false, H6 and H7 get a third of H5's 13 Gb/s each, and

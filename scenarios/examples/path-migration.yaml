@@ -1,3 +1,4 @@
+# Queue pairs move to a second port when the first path is cut.
 # Two hosts with two ports each. The first path is cut; after the retries (4 x 1.05 ms) both queue
 # pairs move to their second ports, and the flow finishes with every byte delivered once.
 topology: |

@@ -1,3 +1,4 @@
+# VL arbitration shares a port among three classes.
 # Three classes meet at one port. Control traffic is in the high table, and the two others share
 # the rest three to one: a full packet takes 65 blocks, and their weights are 195 and 65.
 topology: star:hosts=4

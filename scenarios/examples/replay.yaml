@@ -1,3 +1,4 @@
+# Traffic from a CSV file.
 # Your own traffic, from a spreadsheet: h0 deals out work, h1 and h2 compute, and h3 gathers.
 # Try --set links.speed=NDR, and --json - for each row's times.
 topology: star:hosts=4

@@ -1,3 +1,4 @@
+# Routers between subnets.
 # Two subnets, each with its own manager, prefix and LIDs, and two routers between them. Four flows
 # cross at once, two by each router, while a cable fails in the second subnet.
 topology: subnets:count=2,routers=2,leaves=2

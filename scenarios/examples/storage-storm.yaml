@@ -1,3 +1,4 @@
+# Storage and MPI traffic on one fabric.
 # A storm of small files slows an allreduce that uses none of its hosts, and a VL of its own restores
 # it. The same allreduce runs three times: before the storm, in it on the same VL, and in it on
 # another. The spine's cables have room for both. See docs/workloads.md.

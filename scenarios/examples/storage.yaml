@@ -1,3 +1,4 @@
+# What limits a storage target.
 # Two storage targets, each with 8 channels of 100 us and a medium of 24 Gb/s. Large reads get the
 # medium's bandwidth. Small ones get 8 / 100 us = 80,000 a second, which is a ninth of it.
 topology: star:hosts=4

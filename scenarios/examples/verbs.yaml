@@ -1,3 +1,4 @@
+# Reads, atomics, UC and errors.
 # One of each: a read, a shared counter, a lock, UC, a slow receiver, and a write out of bounds.
 topology: star:hosts=6
 links: {length: 10m}
