@@ -41,6 +41,7 @@ static void finish_discovery(Manager *manager, SimTime now);
 static void finish_setup(Manager *manager, SimTime now);
 static void finish_light_sweep(Manager *manager, SimTime now);
 static void finish_poll(Manager *manager, SimTime now);
+static void finish_first_poll(Manager *manager, SimTime now);
 static void rest_or_sweep(Manager *manager, SimTime now);
 
 static const Phase setup_phases[] = {
@@ -61,7 +62,9 @@ static const Task setup = {setup_phases, finish_setup};
 static const Task light_sweep = {(const Phase[]){{NULL, discovery_plan_check}, {0}},
                                  finish_light_sweep};
 static const Task multicast = {multicast_phases, rest_or_sweep};
-static const Task polling = {(const Phase[]){{election_begin_poll, NULL}, {0}}, finish_poll};
+static const Phase poll_phases[] = {{election_begin_poll, NULL}, {0}};
+static const Task first_poll = {poll_phases, finish_first_poll};
+static const Task polling = {poll_phases, finish_poll};
 static const Task handover = {(const Phase[]){{election_begin_handover, NULL}, {0}}, finish_poll};
 
 static void begin_task(Manager *manager, const Task *task)
@@ -176,7 +179,7 @@ static void finish_discovery(Manager *manager, SimTime now)
         subnet->leader = winner->port;
         bool was_master = manager->memory.self.state == SM_MASTER;
         step_back(manager, SM_STANDBY);
-        begin_task(manager, was_master ? &handover : &polling);
+        begin_task(manager, was_master ? &handover : &first_poll);
     } else {
         take_charge(manager, now);
     }
@@ -215,6 +218,14 @@ static void finish_poll(Manager *manager, SimTime now)
         want_sweep(manager, TRIGGER_FAILOVER, now);
     else
         manager->routine_time = now + config->poll_interval;
+}
+
+/* The winner may be a standby that has yet to miss the master. To sweep again at once would only
+ * find the same, over and over. */
+static void finish_first_poll(Manager *manager, SimTime now)
+{
+    manager->failed_polls = !election_leader_leads(manager->seen);
+    manager->routine_time = now + manager->policy->config.poll_interval;
 }
 
 /* Trees wait until the manager has nothing else to do, so that many joins share one round. */

@@ -63,6 +63,19 @@ TEST(a_master_that_is_back_in_time_keeps_its_place)
     assert_that(&run, "sm.managers.h3.state == 'standby'");
 }
 
+/* h1 misses the master 5 s before spine0 does, which outranks it. */
+TEST_ROWS(a_standby_without_retries_waits_for_a_better_one_to_take_over, 2)
+{
+    g_auto(Run) run =
+        run_scenario(TREE "sm: {poll_retries: 0, transport: %s}\nuntil: 30s\n"
+                          "managers: [{node: h0, priority: 3}, {node: h1}, {node: spine0, "
+                          "priority: 2, running: false}]\n"
+                          "events: [{at: 5s, start_sm: spine0}, {at: 6s, stop_sm: h0}]",
+                     _i ? "instant" : "in-band");
+    assert_that(&run, "sm.node == 'spine0'");
+    assert_that(&run, "sm.mads < 10 * sm.subnet_up_mads");
+}
+
 /* Each half hands out LIDs from 1, so they clash when the halves meet. */
 TEST_ROWS(two_subnets_that_are_joined_end_with_one_master, 2)
 {
