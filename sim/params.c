@@ -53,6 +53,8 @@ bool find_word(const char *word, const char *const *words, const char *what, int
             return true;
         }
     }
+    if (!error) /* a caller that only asks whether it is there */
+        return false;
     g_autofree char *hint = suggest(word, words);
     g_autofree char *list = g_strjoinv(", ", (char **)words);
     return fail(error, "unknown %s '%s' (known: %s)%s", what, word, list, hint);
