@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "models/workload/collectives/collective.h"
-#include "models/workload/coupling.h"
+#include "models/workload/coupling/coupling.h"
 #include "models/workload/ip/ipoib.h"
 #include "models/workload/nfs/nfs.h"
 #include "models/workload/replay.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "models/link/damage.h"
-#include "models/workload/coupling.h"
+#include "models/workload/coupling/coupling.h"
 #include "sim/units.h"
 #include "tools/results/ports.h"
 #include "tools/results/subnets.h"

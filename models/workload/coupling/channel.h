@@ -2,7 +2,7 @@
  * facility only answers. */
 #pragma once
 
-#include "models/workload/coupling.h"
+#include "models/workload/coupling/coupling.h"
 
 typedef enum { REQUEST_LOCK, REQUEST_READ, REQUEST_WRITE, REQUEST_TIMING } RequestType;
 

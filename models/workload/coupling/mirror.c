@@ -1,6 +1,6 @@
-#include "models/workload/coupling_mirror.h"
+#include "models/workload/coupling/mirror.h"
 
-#include "models/workload/coupling_channel.h"
+#include "models/workload/coupling/channel.h"
 
 static void mirror_durations(Mirror *mirror, Durations *durations)
 {

@@ -1,7 +1,7 @@
 /* The adapters and machines, and the vendor's rules on what may be joined to what. */
 #include <string.h>
 
-#include "models/workload/coupling.h"
+#include "models/workload/coupling/coupling.h"
 #include "sim/error.h"
 #include "sim/units.h"
 

@@ -1,4 +1,4 @@
-#include "models/workload/coupling_channel.h"
+#include "models/workload/coupling/channel.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The keys and the report of a coupling link. */
-#include "models/workload/coupling_channel.h"
-#include "models/workload/coupling_mirror.h"
+#include "models/workload/coupling/channel.h"
+#include "models/workload/coupling/mirror.h"
 #include "sim/error.h"
 
 #define FIELD(member) offsetof(CouplingConfig, member)
