@@ -1,6 +1,6 @@
 #include "models/link/arbiter.h"
 #include "sim/random.h"
-#include "tests/support/test.h"
+#include "tests/support/run.h"
 
 /* `grants` lists the VLs that send, one digit a packet, while all of `ready` stay ready. */
 static const struct {
@@ -83,4 +83,33 @@ TEST_ROWS(the_shortcut_grants_what_the_search_would, 20)
         if (grant(&quick, &tables, ready, blocks) != searched.vl)
             ck_abort_msg("grant %d differs", i);
     }
+}
+
+typedef struct {
+    Tap tap;
+    GString *vls;
+} Order;
+
+static void note_vl(Tap *tap, const Shard *shard G_GNUC_UNUSED, const Port *port G_GNUC_UNUSED,
+                    SimTime time G_GNUC_UNUSED, const Packet *packet)
+{
+    if (packet->vl != MANAGEMENT_VL)
+        g_string_append_c(((Order *)tap)->vls, (char)('0' + packet->vl));
+}
+
+/* A datagram takes 65 blocks. The first finds the slow output idle, and the rest queue behind it.
+ */
+TEST(a_packet_that_skips_the_queue_uses_up_weight_too)
+{
+    g_auto(Run) run =
+        run_prepare("topology: star:hosts=3\nqos: {vlarb_low: '0:130,1:65'}\n"
+                    "overrides: {ports: h2, speed: SDR}\ntraffic:\n"
+                    "- {from: h0, to: h2, transport: ud, count: 4}\n"
+                    "- {from: h1, to: h2, transport: ud, count: 3, sl: 1, start: 1us}",
+                    1);
+    g_autoptr(GString) vls = g_string_new(NULL);
+    Order order = {{.packet = note_vl}, vls};
+    port_add_tap(fabric_port(run.simulation->fabric, (PortRef){3, 3}), &order.tap);
+    run_to_end(&run, &(Observers){0});
+    ck_assert_str_eq(vls->str, "0010011");
 }

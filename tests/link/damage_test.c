@@ -1,5 +1,7 @@
 #include <math.h>
 
+#include "models/link/damage.h"
+#include "models/wire/dissect.h"
 #include "tests/support/run.h"
 
 #define COUNTER(port, name) "ports['" port "'].counters." name
@@ -132,4 +134,54 @@ TEST(a_switch_that_stores_a_bad_packet_drops_it)
     assert_that(&run, "totals.dropped > 0");
     assert_that(&run, COUNTER("h1:1", "PortRcvPkts") " == 1000 - totals.dropped");
     assert_that(&run, COUNTER("h1:1", "PortRcvRemotePhysicalErrors") " == 0");
+}
+
+static Packet *damaged_datagram(Shard *shard, Damage damage)
+{
+    Packet *packet = pool_take(&shard->pools[POOL_PACKETS]);
+    *packet = (Packet){.opcode = UD_SEND_ONLY, .posted = 77};
+    packet_set_payload(packet, 4096);
+    packet_annex(shard, packet, PACKET_DAMAGED)->damage = damage;
+    return packet;
+}
+
+/* The flips spell the VCRC's polynomial, x^16 + x^12 + x^3 + x + 1, to the 1,024th power. */
+TEST(damage_that_fools_the_vcrc_passes_a_switch_and_fails_the_icrc_at_its_last_stop)
+{
+    enum { STEP = 1024 };
+    g_auto(Run) run = run_scenario("topology: pair");
+    Node *node = &run.simulation->fabric->network->nodes[0];
+    Packet *packet = damaged_datagram(
+        node->shard,
+        (Damage){.flips = {STEP, 5 * STEP, 14 * STEP, 16 * STEP, 17 * STEP}, .flip_count = 5});
+    ck_assert_int_eq(inspect_packet(node->shard, node_port(node, 1), packet, false), PACKET_SOUND);
+    ck_assert_int_eq(inspect_packet(node->shard, node_port(node, 1), packet, true), PACKET_BAD);
+    ck_assert_uint_eq(node_port(node, 1)->cold->errors[RCV_ERRORS], 1);
+}
+
+TEST(each_link_makes_a_good_vcrc_over_the_damage_of_earlier_ones)
+{
+    g_auto(Run) run = run_scenario("topology: pair");
+    Shard *shard = run.simulation->fabric->network->nodes[0].shard;
+    for (uint8_t earlier = 0; earlier <= 1; earlier++) {
+        const Packet *packet = damaged_datagram(
+            shard, (Damage){.flips = {1000}, .flip_count = 1, .earlier_flips = earlier});
+        uint8_t bytes[MAX_PACKET_BYTES];
+        PacketChecks checks = packet_check(bytes, render_as_received(packet, NULL, bytes), false);
+        ck_assert_int_eq(checks.vcrc, earlier ? CHECK_GOOD : CHECK_BAD);
+        ck_assert_int_eq(checks.icrc, CHECK_BAD);
+    }
+}
+
+/* The ICRC leaves out the BTH's fifth byte. */
+TEST(a_packet_whose_damage_no_crc_shows_is_taken_as_sound)
+{
+    g_auto(Run) run = run_scenario("topology: pair");
+    Node *node = &run.simulation->fabric->network->nodes[0];
+    Packet *packet = damaged_datagram(
+        node->shard, (Damage){.flips = {8 * (LRH_BYTES + 4)}, .flip_count = 1, .earlier_flips = 1});
+    ck_assert_int_eq(inspect_packet(node->shard, node_port(node, 1), packet, true), PACKET_SOUND);
+    ck_assert(!(packet->flags & PACKET_DAMAGED));
+    ck_assert_int_eq(packet_posted(packet), 77);
+    ck_assert_uint_eq(node->shard->pools[POOL_ANNEXES].in_use, 0);
 }

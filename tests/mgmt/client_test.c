@@ -131,6 +131,18 @@ TEST(counters_saturate_sum_over_all_ports_and_are_reset_one_by_one)
     ck_assert_uint_eq(ask_counter(desk, METHOD_GET, 0xFF, 0, COUNTERS_LINK_DOWNED), 1);
 }
 
+TEST(a_switch_forwards_up_to_its_linear_fdb_top_and_no_further)
+{
+    g_autoptr(Desk) desk = desk_new(NULL);
+    mad_init(desk->mad, CLASS_LID_ROUTED_SMP, METHOD_SET, ATTRIBUTE_SWITCH_INFO);
+    field_set(desk->mad + SMP_DATA, SWITCH_INFO_LFT_TOP, LEAF1);
+    ck_assert(exchange(desk, LEAF0));
+    for (uint16_t lid = LEAF1; lid <= SPINE; lid++) {
+        mad_init(desk->mad, CLASS_PERFORMANCE, METHOD_GET, ATTRIBUTE_CLASS_PORT_INFO);
+        ck_assert_int_eq(exchange(desk, lid), lid == LEAF1);
+    }
+}
+
 TEST(a_map_that_would_strand_a_connected_queue_pair_is_refused)
 {
     g_autoptr(Desk) desk = desk_new("traffic={from: h2, to: h3}");

@@ -33,3 +33,32 @@ TEST(the_vcrc_equals_long_division_at_every_length)
             remainder = remainder >> 1 ^ ((remainder ^ bytes[length] >> bit) & 1 ? 0xD008 : 0);
     }
 }
+
+/* The bits that may change on the way: the VL and the BTH's fifth byte and, with a GRH, the whole
+ * LRH, the traffic class, the flow label and the hop limit. */
+static const struct {
+    uint8_t next_header, variant[64];
+} icrc_masks[] = {
+    {2, {0xF0, [12] = 0xFF}},
+    {3,
+     {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x0F, 0xFF, 0xFF,
+      0xFF, [15] = 0xFF, [52] = 0xFF}},
+};
+
+TEST_ROWS(the_icrc_covers_every_bit_but_the_variant_ones, G_N_ELEMENTS(icrc_masks))
+{
+    enum { LENGTH = sizeof icrc_masks[0].variant, LNH_BIT = 8 };
+    uint8_t sound[LENGTH + ICRC_BYTES] = {[1] = icrc_masks[_i].next_header};
+    crc_append_icrc(sound, LENGTH);
+    for (unsigned bit = 0; bit < 8 * LENGTH; bit++) {
+        if (bit / 2 == LNH_BIT / 2) /* these two say whether there is a GRH */
+            continue;
+        uint8_t changed[sizeof sound];
+        memcpy(changed, sound, LENGTH);
+        changed[bit / 8] ^= 1 << bit % 8;
+        crc_append_icrc(changed, LENGTH);
+        bool unnoticed = memcmp(changed + LENGTH, sound + LENGTH, ICRC_BYTES) == 0;
+        ck_assert_msg(unnoticed == (icrc_masks[_i].variant[bit / 8] >> bit % 8 & 1),
+                      "bit %u of byte %u", bit % 8, bit / 8);
+    }
+}
