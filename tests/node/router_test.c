@@ -1,3 +1,4 @@
+#include "tests/fabric/outputs.h"
 #include "tests/support/run.h"
 
 #define HOSTS_AND_ROUTERS "node [type=hca]; a; b; node [type=router]; "
@@ -61,6 +62,26 @@ TEST_ROWS(a_router_drops_and_counts_a_packet_with_no_hop_left, G_N_ELEMENTS(limi
     assert_that(&run, "totals.dropped == %u", 5 - limits[_i].delivered);
     assert_that(&run, "ports[\"r0:1\"].counters.PortRcvSwitchRelayErrors == %u",
                 limits[_i].at_first);
+}
+
+/* A datagram leaves every 10 us, and the far cable goes after the fourth. */
+#define CUT_BEYOND_THE_ROUTER                                                                      \
+    ONE_ROUTER                                                                                     \
+    "events: {at: 35us, unplug: b}\n"                                                              \
+    "traffic: {name: a, from: a, to: b, transport: ud, size: 1250, rate: 1Gb/s, count: 10}"
+
+TEST(a_router_drops_and_counts_a_packet_with_no_way_on)
+{
+    g_auto(Run) run = run_scenario(CUT_BEYOND_THE_ROUTER);
+    assert_that(&run, "flows.a.messages == 4");
+    assert_that(&run, "routers.r.forwarded == 4");
+    assert_that(&run, "routers.r.no_route == 6");
+    assert_that(&run, "totals.dropped == 6");
+}
+
+TEST(a_router_counts_the_same_on_threads_and_ranks)
+{
+    assert_same_on_any_shards(CUT_BEYOND_THE_ROUTER);
 }
 
 TEST(a_damaged_packet_goes_no_further_than_the_router)

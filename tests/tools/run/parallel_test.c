@@ -67,6 +67,13 @@ TEST_ROWS(every_workload_gives_the_same_bytes_on_threads_and_ranks,
     assert_same_on_any_shards(text);
 }
 
+TEST(atomics_leave_the_same_word_on_threads_and_ranks)
+{
+    assert_same_on_any_shards("topology: leaf-spine:leaves=3,spines=1,hosts=1\ntraffic:\n"
+                              "- {pattern: incast, to: h2, op: fetch-add, count: 9}\n"
+                              "- {pattern: incast, to: h1, op: cmp-swap, count: 9}");
+}
+
 TEST_ROWS(a_coupling_link_gives_the_same_bytes_on_threads_and_ranks, 2)
 {
     g_autofree char *text = g_strdup_printf(
