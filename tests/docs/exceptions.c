@@ -8,16 +8,16 @@ const Exception exceptions[] = {
     {"* --threads 64 --statistics", FATE_STAND_IN, "64 threads on few cores take minutes",
      .other = "ibfab run scenarios/benchmarks/permutation.yaml --set topology=fat-tree:k=8 "
               "--set traffic.perm.size=4KiB --threads 64 --statistics",
-     .needs_full_pass = true},
+     .needs_second_pass = true},
 
     /* These need MPI, or are heavy. */
-    {"mpirun -n *", FATE_AS_TYPED, .needs_full_pass = true},
-    {"ibfab run scenarios/benchmarks/*", FATE_AS_TYPED, .needs_full_pass = true},
-    {"make deb", FATE_AS_TYPED, .needs_full_pass = true},
+    {"mpirun -n *", FATE_AS_TYPED, .needs_second_pass = true},
+    {"ibfab run scenarios/benchmarks/*", FATE_AS_TYPED, .needs_second_pass = true},
+    {"make deb", FATE_AS_TYPED, .needs_second_pass = true},
 
     {"make deps deb && sudo apt install ./build/ibfab_*.deb", FATE_STAND_IN, NEEDS_ROOT,
      "make deps deb && dpkg-deb -x ./build/ibfab_*.deb ~/deb && ~/deb/usr/bin/ibfab --version",
-     .needs_full_pass = true},
+     .needs_second_pass = true},
     {"make deps all && sudo make install", FATE_STAND_IN, NEEDS_ROOT,
      .other = "make deps all && make install"},
     {"sudo make uninstall", FATE_STAND_IN, NEEDS_ROOT, .other = "make uninstall"},

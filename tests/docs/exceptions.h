@@ -16,7 +16,7 @@ typedef struct {
     const char *pattern; /* a glob over the command, without its comment */
     Fate fate;
     const char *reason, *other;
-    bool needs_full_pass; /* FULL_MANUAL must be set, and IBFAB be an optimised build with MPI */
+    bool needs_second_pass; /* SECOND_PASS must be set, and IBFAB be an optimised build with MPI */
 } Exception;
 
 extern const Exception exceptions[];

@@ -73,8 +73,8 @@ static char *follow_command(Reader *reader, const Step *step)
     g_clear_pointer(&reader->output, g_free);
     reader->unquoted = NULL;
     const Exception *exception = exception_for(step->text->str);
-    if (exception && exception->needs_full_pass && !g_getenv("FULL_MANUAL")) {
-        report(reader, step, "LEFT TO A FULL PASS", "FULL_MANUAL=1");
+    if (exception && exception->needs_second_pass && !g_getenv("SECOND_PASS")) {
+        report(reader, step, "LEFT TO .ci/run", "SECOND_PASS=1");
         return NULL;
     }
     if (exception && exception->fate != FATE_AS_TYPED)
