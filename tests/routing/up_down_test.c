@@ -56,3 +56,18 @@ TEST_ROWS(a_full_tree_has_the_least_possible_load, 2)
     g_autoptr(Verdict) verdict = judge_engine(_i ? DNUP : UPDN, topology);
     ck_assert_uint_eq(verdict->max_link_load, 250 - 5);
 }
+
+/* Port 1 of a spine leads to l0, and port 2 to l1. */
+TEST_ROWS(two_roots_are_joined_through_the_leaf_with_the_fewest_adapters, 2)
+{
+    g_autofree char *cables = g_strdup_printf(
+        "s0:1 -- l0:1; s0:2 -- l1:1; s1:1 -- l0:2; s1:2 -- l1:2; h0:1 -- s0:3; h1:1 -- s1:3;"
+        "h2:1 -- l0:3; h3:1 -- l1:3; h4:1 -- l%d:4",
+        _i);
+    g_autoptr(Topology) topology = cable_fabric(cables);
+    uint64_t roots[] = {guid_of(topology, "s0"), guid_of(topology, "s1")};
+    g_autoptr(Routes) routes =
+        serve_fabric((RoutingRequest){{1, {UPDN}}, .roots = roots, .root_count = 2}, topology);
+    uint16_t lid = topology->nodes[node_called(topology, "h1")].ports[1].lid;
+    ck_assert_uint_eq(routes->tables[node_called(topology, "s0")][lid], _i ? 1 : 2);
+}

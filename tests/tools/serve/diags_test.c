@@ -81,6 +81,7 @@ static const struct {
     {"saquery PIR 6/2", "PortNum.................2\n"},
     {"saquery LR 5/3", "ToLID......................7\n"},
     {"saquery SWIR 7", "LinearFDBTop............................0x7\n"},
+    {"saquery SMIR 1", "SMState...............3\n"},
     {"saquery --src-to-dst 2:4",
      "mtu.....................0x85\n\t\trate....................0x90\n"},
     {"echo \"[$(saquery 99)]\"", "[]"},
