@@ -169,6 +169,12 @@ static bool load_baseline(Job *job, GError **error)
         if (!(job->baseline = baseline_load(options->baseline, job->study.topology, error)))
             return false;
         job->study.seed = count_at(job->baseline->verdict, "seed");
+        const char *saved = text_at(job->baseline->verdict, "engine");
+        if (options->engine_is_default && g_strcmp0(saved, options->engines[0]) != 0)
+            g_ptr_array_add(job->warnings,
+                            g_strdup_printf("%s was not saved with %s, the default engine; give "
+                                            "the same --engine or --lfts again",
+                                            options->baseline, options->engines[0]));
     }
     if (options->seed != NOT_GIVEN)
         job->study.seed = options->seed;

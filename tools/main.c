@@ -49,6 +49,11 @@ static void print_usage(FILE *stream)
 
 static ExitStatus run_command(char ***argv, GError **error)
 {
+    if (g_str_equal((*argv)[0], "help") && (*argv)[1]) { /* as "COMMAND --help" */
+        g_free((*argv)[0]);
+        (*argv)[0] = (*argv)[1];
+        (*argv)[1] = g_strdup("--help");
+    }
     if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, (*argv)[0])) {
         print_usage(stdout);
         return EXIT_HELD;

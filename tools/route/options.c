@@ -119,6 +119,7 @@ bool route_options_parse(char ***argv, RouteOptions *options, GError **error)
     options->topology = (*argv)[1];
     static char *none[1], *first_engine[2];
     first_engine[0] = (char *)routing_engine_names[0];
+    options->engine_is_default = !options->engines && !options->lfts;
     if (!options->engines)
         options->engines = options->lfts ? none : first_engine;
     if (!options->lfts)

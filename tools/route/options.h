@@ -20,6 +20,7 @@ typedef struct {
     int64_t vls, fail, samples; /* 0 if not given */
     int64_t threads;
     double tolerance;
+    bool engine_is_default;
     gboolean quiet;
 } RouteOptions;
 

@@ -32,6 +32,17 @@ static char *saved_baseline(const char *topology, const char *option, const char
     return scratch_file("baseline.json", route.out);
 }
 
+TEST(a_forgotten_engine_draws_a_warning_and_a_chosen_one_does_not)
+{
+    g_auto(Process) forgotten = IBFAB("route", TREE, "--baseline", tree_baseline);
+    assert_contains(forgotten.err, "k4-ftree.json was not saved with minhop");
+    g_auto(Process) chosen =
+        IBFAB("route", TREE, "--engine", "minhop", "--baseline", tree_baseline);
+    ck_assert_ptr_null(strstr(chosen.err, "was not saved with"));
+    g_auto(Process) same = IBFAB("route", TREE, "--baseline", SUITE "baselines/k4-minhop.json");
+    ck_assert_ptr_null(strstr(same.err, "was not saved with"));
+}
+
 /* Both hosts of leaf0 now reach h15 by the other uplink: 16 routes, not 14, are 14.3% more. */
 TEST(a_moved_route_is_shown_and_passes_only_within_the_tolerance)
 {
