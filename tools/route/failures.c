@@ -5,15 +5,13 @@
 #include "models/routing/verdict.h"
 #include "models/routing/verdict_failures.h"
 #include "sim/crew.h"
-#include "tools/output/junit.h"
+#include "tools/output/json.h"
+#include "tools/output/status_line.h"
 #include "tools/summary/parts.h"
 
 /* By default, a study fills at most this many table entries. */
 #define ENTRY_BUDGET 1e9
 enum { FEWEST_SAMPLES = 10, MOST_SINGLE_SAMPLES = 5000, MOST_MULTIPLE_SAMPLES = 200 };
-enum { REDRAW_US = 200 * 1000 };
-
-#define ERASE_LINE "\r\033[K"
 
 /* What ranks a case, the gravest first. Each is a count, or a flag. */
 static const char *const damage_keys[] = {"refused", "lost",          "credit_loop",
@@ -126,19 +124,8 @@ typedef struct {
     GPtrArray *cases; /* one for each failure */
     atomic_uint taken;
     bool shows_progress;
-    gint64 started_us, drawn_us;
+    StatusLine progress;
 } Docket;
-
-static void show_progress(Docket *docket, unsigned done)
-{
-    gint64 now_us = g_get_monotonic_time();
-    if (now_us - MAX(docket->started_us, docket->drawn_us) < REDRAW_US)
-        return;
-    docket->drawn_us = now_us;
-    unsigned count = docket->cases->len;
-    fprintf(stderr, ERASE_LINE "Failure %u of %u; about %.0f s to go", done, count,
-            (double)(now_us - docket->started_us) / G_USEC_PER_SEC * (count - done) / done);
-}
 
 static void judge_cases(void *context, unsigned member)
 {
@@ -147,7 +134,7 @@ static void judge_cases(void *context, unsigned member)
         docket->cases->pdata[i] = judge_case(docket->study, docket->router, docket->intact,
                                              docket->failures->pdata[i], docket->pairs);
         if (member == 0 && docket->shows_progress)
-            show_progress(docket, i + 1);
+            status_line_count(&docket->progress, "Failure", i + 1, docket->cases->len);
     }
 }
 
@@ -166,12 +153,11 @@ json_t *study_failures(const RouteStudy *study, const Router *router, const Rout
                      failures,
                      cases,
                      .shows_progress = plan.show_progress,
-                     .started_us = g_get_monotonic_time()};
+                     .progress = status_line_start()};
     /* A user's command may not bear running beside itself. */
     g_autoptr(Crew) crew = crew_new(router->command ? 1 : study->threads);
     crew_run(crew, judge_cases, &docket);
-    if (docket.drawn_us)
-        fputs(ERASE_LINE, stderr);
+    status_line_erase(&docket.progress);
     g_ptr_array_sort(cases, compare_cases);
     json_t *ranking = json_array();
     for (unsigned i = 0; i < cases->len; i++)

@@ -7,6 +7,7 @@
 #include "models/topology/names.h"
 #include "models/topology/shape.h"
 #include "tools/command.h"
+#include "tools/output/xml.h"
 #include "tools/topo/draw.h"
 
 enum {
@@ -220,8 +221,7 @@ static void draw_cables(const Drawing *drawing, uint32_t index)
 
 static void append_text(GString *svg, const char *before, const char *text, const char *after)
 {
-    g_autofree char *shown = printable(text);
-    g_autofree char *escaped = g_markup_escape_text(shown, -1);
+    g_autofree char *escaped = xml_escaped(text);
     g_string_append_printf(svg, "%s%s%s", before, escaped, after);
 }
 
