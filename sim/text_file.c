@@ -1,45 +1,167 @@
 #include "sim/text_file.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "sim/error.h"
-
-enum { MOST_CONFIG_MIB = 8 };
+#include "sim/terminal_log.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
-/* Reads piece by piece, so that a pipe works and an endless or binary file is refused early. */
-static bool read_text(const char *path, unsigned most_mib, GString *text, GError **error)
+/* A stream is read piece by piece, so that a pipe works and one without an end is refused. */
+typedef struct {
+    FILE *stream;
+    const char *utf16; /* the byte order that its mark states, if it has one */
+    size_t total, held;
+    char bytes[1 << 16];
+} Pieces;
+
+static bool fail_not_text(GError **error)
 {
-    g_autoptr(FILE) file = fopen(path, "rb");
-    char piece[BUFSIZ];
-    for (size_t length; file && (length = fread(piece, 1, sizeof piece, file));) {
-        if (memchr(piece, '\0', length))
-            return fail(error, "not plain text: unpack it, or save it as UTF-8");
-        if (text->len + length > (size_t)most_mib << 20)
-            return fail(error, "larger than %u MiB", most_mib);
-        g_string_append_len(text, piece, (gssize)length);
+    return fail(error, "not plain text: unpack it, or save it as UTF-8");
+}
+
+static bool fail_too_large(unsigned most_mib, GError **error)
+{
+    return fail(error, "larger than the limit of %u MiB", most_mib);
+}
+
+/* A character that the piece's end cuts in two is held for the next. */
+static bool append_utf16(Pieces *pieces, size_t length, GString *text, GError **error)
+{
+    size_t used, written;
+    g_autofree char *converted =
+        g_convert(pieces->bytes, (gssize)length, "UTF-8", pieces->utf16, &used, &written, NULL);
+    if (!converted || (used < length && feof(pieces->stream)))
+        return fail_not_text(error);
+    g_string_append_len(text, converted, (gssize)written);
+    memmove(pieces->bytes, pieces->bytes + used, pieces->held = length - used);
+    return true;
+}
+
+static bool append_piece(Pieces *pieces, GString *text, GError **error)
+{
+    char *bytes = pieces->bytes;
+    size_t length =
+        fread(bytes + pieces->held, 1, sizeof pieces->bytes - pieces->held, pieces->stream);
+    if (ferror(pieces->stream))
+        return fail(error, "cannot read: %s", g_strerror(errno));
+    if (pieces->total == 0)
+        pieces->utf16 = memcmp(bytes, "\xFF\xFE", 2) == 0   ? "UTF-16LE"
+                        : memcmp(bytes, "\xFE\xFF", 2) == 0 ? "UTF-16BE"
+                                                            : NULL;
+    pieces->total += length;
+    if (pieces->utf16)
+        return append_utf16(pieces, pieces->held + length, text, error);
+    g_string_append_len(text, bytes, (gssize)length);
+    return true;
+}
+
+/* Files that were joined end to end have a mark each. */
+static char *clean_line(TerminalLog *log, char *line, size_t *length)
+{
+    size_t mark = g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    *length = terminal_log_clean(log, line + mark, *length - mark);
+    return line + mark;
+}
+
+static void clean_text(char *text)
+{
+    g_auto(TerminalLog) log = {0};
+    for (char *from = text, *to = text, ending = '\n'; ending;) {
+        char *end = strchrnul(from, '\n');
+        size_t length = end - from;
+        ending = *end;
+        *end = '\0';
+        const char *line = length ? clean_line(&log, from, &length) : from;
+        memmove(to, line, length);
+        to += length;
+        *to++ = ending;
+        from = end + 1;
     }
-    return (file && !ferror(file)) || fail(error, "cannot read: %s", g_strerror(errno));
+}
+
+static bool read_whole(const char *path, unsigned most_mib, GString *text, GError **error)
+{
+    size_t most = (size_t)most_mib << 20;
+    g_autoptr(FILE) file = fopen(path, "rb");
+    struct stat status;
+    if (!file || fstat(fileno(file), &status) != 0)
+        return fail(error, "cannot read: %s", g_strerror(errno));
+    if ((size_t)status.st_size > most)
+        return fail_too_large(most_mib, error);
+    for (Pieces pieces = {.stream = file}; !feof(file);) {
+        if (!append_piece(&pieces, text, error))
+            return false;
+        if (pieces.total > most)
+            return fail_too_large(most_mib, error);
+    }
+    return strlen(text->str) == text->len || fail_not_text(error);
 }
 
 char *text_file_read(const char *path, unsigned most_mib, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_text(path, most_mib, text, error))
+    if (!read_whole(path, most_mib, text, error))
         return NULL;
-    if (g_str_has_prefix(text->str, BYTE_ORDER_MARK))
-        g_string_erase(text, 0, strlen(BYTE_ORDER_MARK));
+    clean_text(text->str);
     return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+bool text_check_lines(const char *text, const char *path, GError **error)
+{
+    for (int line = 1; *text; line++) {
+        size_t length = strcspn(text, "\r\n");
+        if (length > TEXT_MAX_LINE_MIB << 20)
+            return fail_at(error, path, line, "this line is longer than the limit of %d MiB",
+                           TEXT_MAX_LINE_MIB);
+        if (line > TEXT_MAX_LINES)
+            return fail_at(error, path, line, "more than the limit of %d lines", TEXT_MAX_LINES);
+        text += length + (text[length] != '\0');
+    }
+    return true;
+}
+
+/* Where the line ends that starts at `at`: at its LF, else at a lone CR, else at `end`. */
+static char *line_end(char *at, char *end)
+{
+    char *found = memchr(at, '\n', end - at);
+    if (!found && end - at > 1)
+        found = memrchr(at, '\r', end - at - 1);
+    return found ? found : end;
+}
+
+bool text_stream_read(FILE *stream, size_t longest_line, LineTaker *take, void *reader,
+                      GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(TerminalLog) log = {0};
+    for (Pieces pieces = {.stream = stream}; !feof(stream);) {
+        if (!append_piece(&pieces, text, error))
+            return false;
+        char *at = text->str, *end = at + text->len;
+        for (char *stop; at < end && ((stop = line_end(at, end)) < end || feof(stream));
+             at = stop + 1) {
+            size_t length = stop - at;
+            *stop = '\0';
+            if (strlen(at) < length)
+                return fail_not_text(error);
+            if (!take(reader, clean_line(&log, at, &length), error))
+                return false;
+        }
+        g_string_erase(text, 0, MIN(at, end) - text->str);
+        if (text->len > longest_line)
+            return fail(error, "this line is longer than the limit of %zu bytes", longest_line);
+    }
+    return true;
 }
 
 GStrv config_file_lines(const char *path, GError **error)
 {
-    g_autofree char *bytes = text_file_read(path, MOST_CONFIG_MIB, error);
+    g_autofree char *bytes = text_file_read(path, CONFIG_MAX_MIB, error);
     if (!bytes) {
         locate_error(error, path, 0);
         return NULL;

@@ -1,12 +1,23 @@
-/* Text files that people write, read whole. */
+/* Text files as people save them. What comes out has no byte-order mark, ends its lines with LF
+ * where they had CRLF, and lacks what a terminal's log adds; lines keep their numbers. Errors give
+ * the cause alone, unless a function says otherwise. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
-/* The text, without a byte-order mark. An error gives the cause alone. */
+enum { CONFIG_MAX_MIB = 8, TEXT_MAX_LINES = 5000000, TEXT_MAX_LINE_MIB = 16 };
+
 char *text_file_read(const char *path, unsigned most_mib, GError **error);
+/* Holds a text that is read line by line to the two limits above. An error names the file. */
+bool text_check_lines(const char *text, const char *path, GError **error);
+
+/* For text too large to hold. `line` lacks its end, and may be written to. */
+typedef bool LineTaker(void *reader, char *line, GError **error);
+bool text_stream_read(FILE *stream, size_t longest_line, LineTaker *take, void *reader,
+                      GError **error);
 
 /* The lines of a configuration file as valid UTF-8, without `#` comments and outer blanks. An
  * error names the file. */

@@ -16,17 +16,17 @@
 
 #include "models/topology/source.h"
 #include "sim/error.h"
+#include "sim/text_file.h"
 
-enum { LONGEST_LINE = 1 << 16, MOST_IDLE_LINES = 100000, MOST_WARNINGS = 10 };
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+enum { MOST_WARNINGS = 10, LEAST_LINE_COST = 64 };
 
 typedef struct {
     TableFile *file;
     GPtrArray *warnings;
     SwitchTable *table; /* NULL between tables */
     bool in_multicast, has_footers;
-    int line, idle_lines, warning_count;
+    int line, warning_count;
+    int64_t allowance; /* bytes that may yet come without a new entry */
 } Reader;
 
 static void switch_table_free(void *table)
@@ -114,7 +114,7 @@ static bool read_heading(Reader *reader, const char *at, GError **error)
     else
         reader->table = table_file_switch(reader->file, guid, reader->line);
     return reader->file->tables->len <= MAX_UNICAST_LID ||
-           fail(error, "more than %d tables, the most that a subnet has", MAX_UNICAST_LID);
+           fail(error, "more than the limit of %d tables, one for each LID", MAX_UNICAST_LID);
 }
 
 static void read_owner(Reader *reader, uint16_t lid, const char *remark)
@@ -138,12 +138,13 @@ static bool read_entry(Reader *reader, const char *at)
         port > NO_ROUTE)
         return false;
     const GByteArray *ports = reader->table->ports;
-    if (lid < ports->len && ports->data[lid] != NO_ROUTE && ports->data[lid] != port)
+    if (lid >= ports->len || (ports->data[lid] == NO_ROUTE && port != NO_ROUTE))
+        reader->allowance += TABLE_BYTES_PER_ENTRY;
+    else if (ports->data[lid] != NO_ROUTE && ports->data[lid] != port)
         warn(reader, "switch 0x%016" PRIx64 " has a second entry for LID %u, which holds",
              reader->table->guid, (unsigned)lid);
     switch_table_set(reader->table, lid, port);
     read_owner(reader, lid, at);
-    reader->idle_lines = 0;
     return true;
 }
 
@@ -161,7 +162,6 @@ static bool is_footer(const char *at)
 
 static bool read_line(Reader *reader, const char *text, GError **error)
 {
-    scan_text(&text, BYTE_ORDER_MARK);
     if (read_entry(reader, text))
         return true;
     if (starts_with(text, "Unicast", "lids"))
@@ -177,47 +177,27 @@ static bool read_line(Reader *reader, const char *text, GError **error)
         close_table(reader);
         reader->in_multicast = true;
     }
-    if (reader->in_multicast)
-        return true;
-    if (!scan_end(&text))
+    if (!reader->in_multicast && !scan_end(&text))
         warn(reader, "ignored a line that is no %s: '%.50s'",
              reader->table ? "entry, such as 0x0005 003" : "part of a table", text);
-    return ++reader->idle_lines <= MOST_IDLE_LINES ||
-           fail(error, "over %d successive lines are no part of a table", MOST_IDLE_LINES);
+    return true;
 }
 
-/* Reads the whole lines of `text`, and leaves what follows them. */
-static bool read_lines(Reader *reader, GString *text, GError **error)
+/* A lone CR parts lines too, and is not counted. */
+static bool take_line(void *context, char *line, GError **error)
 {
-    char *at = text->str;
-    for (char *end; (end = strpbrk(at, "\r\n")); at = end + 1) {
-        bool counts = *end == '\n';
-        *end = '\0';
-        if (!read_line(reader, at, error))
-            return false;
-        if (reader->line == INT_MAX)
-            return fail(error, "too many lines");
-        reader->line += counts;
-    }
-    g_string_erase(text, 0, at - text->str);
-    return text->len <= LONGEST_LINE || fail(error, "a line of over %d bytes", LONGEST_LINE);
-}
-
-static bool read_stream(Reader *reader, FILE *stream, GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    char piece[BUFSIZ];
-    for (size_t length; (length = fread(piece, 1, sizeof piece, stream));) {
-        if (memchr(piece, '\0', length))
-            return fail(error, "not plain text: unpack it, or save it as UTF-8");
-        if (!read_lines(reader, g_string_append_len(text, piece, (gssize)length), error))
+    Reader *reader = context;
+    for (const char *part; (part = strsep(&line, "\r"));) {
+        reader->allowance -= (int64_t)MAX(strlen(part), LEAST_LINE_COST);
+        if (reader->allowance < 0)
+            return fail(error,
+                        "too much of this text adds no entry to a table: the limit is %d MiB, and "
+                        "%d bytes more for each entry",
+                        TABLE_SPARE_MIB, TABLE_BYTES_PER_ENTRY);
+        if (!read_line(reader, part, error))
             return false;
     }
-    if (ferror(stream))
-        return fail(error, "cannot read: %s", g_strerror(errno));
-    if (!read_line(reader, text->str, error))
-        return false;
-    close_table(reader);
+    reader->line += reader->line < INT_MAX;
     return true;
 }
 
@@ -225,11 +205,12 @@ TableFile *table_file_read(FILE *stream, const char *name, GPtrArray *warnings, 
 {
     g_autoptr(TableFile) file = table_file_new(name);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    Reader reader = {file, found, .line = 1};
-    if (!read_stream(&reader, stream, error)) {
+    Reader reader = {file, found, .line = 1, .allowance = TABLE_SPARE_MIB << 20};
+    if (!text_stream_read(stream, TABLE_LONGEST_LINE, take_line, &reader, error)) {
         locate_error(error, name, reader.line);
         return NULL;
     }
+    close_table(&reader);
     if (!file->tables->len) {
         fail_at(error, name, 1,
                 "no forwarding tables here: expected the text of ibroute, dump_fts or "

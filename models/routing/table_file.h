@@ -7,6 +7,9 @@
 
 #include "models/routing/routing.h"
 
+/* A dump has no limit of size, so one without an end is known by its lack of new entries. */
+enum { TABLE_LONGEST_LINE = 1 << 16, TABLE_SPARE_MIB = 64, TABLE_BYTES_PER_ENTRY = 1024 };
+
 typedef struct {
     uint64_t guid;
     int line;          /* of its heading */

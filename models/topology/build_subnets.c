@@ -1,6 +1,7 @@
 /* A chain of subnets, with routers side by side between each two. A subnet is one switch, or leaves
  * under spines. Its routers are dealt out to its leaves, on the ports after the hosts'. */
 #include "models/topology/builders.h"
+#include "models/topology/size_limits.h"
 #include "models/topology/subnets.h"
 #include "sim/error.h"
 
@@ -47,10 +48,9 @@ bool build_subnets(Topology *topology, const GeneratorKeys *keys, GError **error
     int64_t other_ports = router_ports_of_leaf(keys) + spines;
     int64_t nodes = keys->leaves * (keys->hosts + 1) + spines + keys->routers;
     if (!check_radix(MAX(keys->hosts + other_ports, keys->leaves), error) ||
-        !check_node_count(nodes + keys->routers, error))
+        !check_node_count(nodes + keys->routers, error) ||
+        !check_graph_size(nodes * keys->count, 0, error))
         return false;
-    if (nodes * keys->count > TOPO_MAX_NODES)
-        return fail(error, "a fabric has at most %d nodes", TOPO_MAX_NODES);
     uint32_t first_leaf = add_edge(topology, spines ? "leaf" : "sw", keys->count * keys->leaves,
                                    keys->hosts, other_ports, 1);
     if (spines)

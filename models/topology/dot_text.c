@@ -2,16 +2,10 @@
 
 #include <string.h>
 
+#include "models/topology/dot_census.h"
 #include "models/topology/readers.h"
+#include "models/topology/size_limits.h"
 #include "sim/error.h"
-
-enum { TOKEN_END = '\0', TOKEN_WORD = 'w', TOKEN_EDGE = '-' }; /* or a punctuation mark itself */
-
-typedef struct {
-    char kind;
-    const char *word;
-    int line;
-} Token;
 
 typedef struct {
     char *at;
@@ -28,7 +22,9 @@ static void advance(Cursor *cursor, char *to)
 static void skip_space(Cursor *cursor)
 {
     for (;;) {
-        advance(cursor, cursor->at + strspn(cursor->at, " \t\r\n"));
+        while (*cursor->at == ' ' || *cursor->at == '\t' || *cursor->at == '\r' ||
+               *cursor->at == '\n')
+            cursor->line += *cursor->at++ == '\n';
         char *end = NULL;
         if (*cursor->at == '#' || strncmp(cursor->at, "//", 2) == 0)
             end = cursor->at + strcspn(cursor->at, "\r\n");
@@ -42,26 +38,19 @@ static void skip_space(Cursor *cursor)
     }
 }
 
-/* Each takes the token's start, appends its text to `word`, and returns its end, or NULL. */
-static char *take_quoted(char *at, GString *word)
+/* Each takes a token's start, and returns its end, or NULL. */
+static char *quoted_end(char *at)
 {
-    for (at++; *at && *at != '"'; at++) {
-        if (at[0] == '\\' && at[1] == '\\')
-            g_string_append_c(word, *at++);
-        else if (at[0] == '\\' && at[1] == '"')
-            at++;
-        g_string_append_c(word, *at);
-    }
+    for (at++; *(at += strcspn(at, "\"\\")) == '\\';)
+        at += at[1] ? 2 : 1;
     return *at ? at + 1 : NULL;
 }
 
-static char *take_html(char *at, GString *word)
+static char *html_end(char *at)
 {
-    for (int depth = 1; *++at; g_string_append_c(word, *at)) {
-        depth += (*at == '<') - (*at == '>');
-        if (depth == 0)
+    for (int depth = 0; (at = strpbrk(at, "<>")); at++)
+        if ((depth += *at == '<' ? 1 : -1) == 0)
             return at + 1;
-    }
     return NULL;
 }
 
@@ -70,11 +59,23 @@ static bool is_edge_operator(const char *at)
     return at[0] == '-' && (at[1] == '-' || at[1] == '>');
 }
 
-static char *take_bare(char *at, GString *word)
+static char *bare_end(char *at)
 {
-    while (*at && !strchr(" \t\r\n{}[];,:=+\"<#/", *at) && !is_edge_operator(at))
-        g_string_append_c(word, *at++);
+    while (g_ascii_isalnum(*at) || (!strchr(" \t\r\n{}[];,:=+\"<#/", *at) && !is_edge_operator(at)))
+        at++;
     return at;
+}
+
+static void unescape_quotes(char *word)
+{
+    char *to = word;
+    for (const char *at = word; *at; *to++ = *at++) {
+        if (at[0] == '\\' && at[1] == '\\')
+            *to++ = *at++;
+        else if (at[0] == '\\' && at[1] == '"')
+            at++;
+    }
+    *to = '\0';
 }
 
 /* DOT's bare words are identifiers and numbers. It reads `sw-1` as `sw` and `-1`. */
@@ -91,21 +92,27 @@ static bool is_whole_word(const char *word)
 
 static bool take_token(DotText *dot, Cursor *cursor, Token *token, GError **error)
 {
-    g_autoptr(GString) word = g_string_new(NULL);
-    char first = *cursor->at;
+    char *start = cursor->at, first = *start;
     bool bare = first != '"' && first != '<';
-    char *end = (bare ? take_bare : first == '"' ? take_quoted : take_html)(cursor->at, word);
-    *token = (Token){TOKEN_WORD, g_string_chunk_insert(dot->words, word->str), cursor->line};
+    char *end = (bare ? bare_end : first == '"' ? quoted_end : html_end)(start);
+    *token = (Token){"", cursor->line, TOKEN_WORD};
     if (!end)
         return fail(error, "this %c is never closed", first);
-    if (bare && !is_whole_word(word->str))
-        return fail(error, "DOT would split %s; write \"%s\"", word->str, word->str);
-    if (end == cursor->at) {
+    if (end == start) {
         token->kind = first;
-        end += first == TOKEN_EDGE ? 2 : 1;
+        cursor->at += first == TOKEN_EDGE ? 2 : 1;
+        return true;
     }
+    ptrdiff_t length = end - start - (bare ? 0 : 2);
+    if (length > DOT_MAX_WORD_KIB << 10)
+        return fail(error, "this word is longer than the limit of %d KiB", DOT_MAX_WORD_KIB);
+    char *word = g_string_chunk_insert_len(dot->words, start + !bare, length);
+    if (first == '"')
+        unescape_quotes(word);
+    token->word = word;
     advance(cursor, end);
-    return true;
+    return !bare || is_whole_word(word) ||
+           fail(error, "DOT would split %s; write \"%s\"", word, word);
 }
 
 /* Where the graph opens, or NULL. */
@@ -140,9 +147,20 @@ static void ignore_text(const Source *source, Cursor *cursor, char *end)
     skip_space(cursor);
 }
 
+/* What a word is shows only by the token after it. */
+static bool count_previous(const DotText *dot, const Source *source, DotCensus *census,
+                           GError **error)
+{
+    if (dot->tokens->len < 3)
+        return true;
+    const Token *token = &g_array_index(dot->tokens, Token, dot->tokens->len - 2);
+    return dot_census_count(census, token, error) || locate_error(error, source->file, token->line);
+}
+
 /* Takes the tokens up to the brace that closes the graph, and ends the text there. */
 static bool take_graph(DotText *dot, const Source *source, Cursor *cursor, GError **error)
 {
+    g_autoptr(DotCensus) census = dot_census_new();
     Token token = {0};
     for (int depth = 0; depth > 0 || token.kind != '}';) {
         skip_space(cursor);
@@ -152,6 +170,8 @@ static bool take_graph(DotText *dot, const Source *source, Cursor *cursor, GErro
         if (!take_token(dot, cursor, &token, error))
             return locate_error(error, source->file, token.line);
         g_array_append_val(dot->tokens, token);
+        if (!count_previous(dot, source, census, error))
+            return false;
         depth += (token.kind == '{') - (token.kind == '}');
     }
     char *end = cursor->at;

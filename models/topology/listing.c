@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "models/topology/lids.h"
+#include "models/topology/size_limits.h"
 #include "sim/error.h"
 #include "sim/params.h"
 
@@ -16,6 +17,7 @@ struct Listing {
     const Source *source;
     Topology *topology;
     GArray *nodes, *ends;
+    uint64_t port_count; /* of all nodes */
     GStringChunk *ids;
     GHashTable *by_id, *by_guid; /* to a node's index plus one */
 };
@@ -77,15 +79,15 @@ static bool check_new_node(const Listing *listing, const char *id, uint64_t guid
     if (guid && earlier != TOPO_NONE)
         return fail(error, "GUID 0x%016" PRIx64 " also belongs to the node on line %d", guid,
                     listed_node(listing, earlier)->line);
-    if (listing->nodes->len == TOPO_MAX_NODES)
-        return fail(error, "more than %d nodes", TOPO_MAX_NODES);
     return true;
 }
 
 uint32_t listing_add_node(Listing *listing, const char *id, const TopoNode *node, uint64_t lid,
                           int line, GError **error)
 {
-    if (!check_new_node(listing, id, node->guid, error))
+    listing->port_count += node->port_count;
+    if (!check_new_node(listing, id, node->guid, error) ||
+        !check_graph_size(listing->nodes->len + 1, listing->port_count, error))
         return TOPO_NONE;
     uint32_t index = topology_add_node(listing->topology, node->kind, node->port_count, node->guid,
                                        node->description);
@@ -103,12 +105,16 @@ uint32_t listing_add_node(Listing *listing, const char *id, const TopoNode *node
     return index;
 }
 
-void listing_widen_node(Listing *listing, uint32_t index, uint8_t port_count)
+bool listing_widen_node(Listing *listing, uint32_t index, uint8_t port_count, GError **error)
 {
     TopoNode *node = &listing->topology->nodes[index];
-    node->ports = g_renew(TopoPort, node->ports, MAX(node->port_count, port_count) + 1);
+    if (port_count <= node->port_count)
+        return true;
+    listing->port_count += port_count - node->port_count;
+    node->ports = g_renew(TopoPort, node->ports, port_count + 1);
     while (node->port_count < port_count)
         node->ports[++node->port_count] = (TopoPort){.cable = TOPO_NONE, .peer.node = TOPO_NONE};
+    return check_graph_size(listing->nodes->len, listing->port_count, error);
 }
 
 void listing_add_end(Listing *listing, const ListedEnd *end)

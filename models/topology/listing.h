@@ -35,7 +35,7 @@ uint32_t listing_add_node(Listing *listing, const char *id, const TopoNode *node
                           int line, GError **error);
 uint32_t listing_find_node(const Listing *listing, const char *id);
 /* For a format that states no radix: gives a node at least `port_count` ports. */
-void listing_widen_node(Listing *listing, uint32_t index, uint8_t port_count);
+bool listing_widen_node(Listing *listing, uint32_t index, uint8_t port_count, GError **error);
 void listing_add_end(Listing *listing, const ListedEnd *end);
 
 /* Joins the ends into cables and hands over the graph. Errors have their file and line. */

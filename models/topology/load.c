@@ -5,21 +5,36 @@
 #include "models/topology/generators.h"
 #include "models/topology/guids.h"
 #include "models/topology/readers.h"
+#include "models/topology/size_limits.h"
 #include "sim/error.h"
 #include "sim/text_file.h"
 
-enum { MAX_FILE_MIB = 256 };
+typedef Topology *Reader(const Source *source, GError **error);
 
 /* In the order in which they are tried. */
 static const struct {
     bool (*recognises)(const Source *source);
-    Topology *(*read)(const Source *source, GError **error);
-} formats[] = {
-    {is_dot, read_dot},
+    Reader *read;
+} line_formats[] = {
     {is_link_info, read_link_info},
     {is_port_list, read_port_list},
     {is_net_file, read_net_file},
 };
+
+static Reader *find_reader(const Source *source, GError **error)
+{
+    if (is_dot(source))
+        return read_dot;
+    if (!text_check_lines(source->text, source->file, error))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(line_formats); i++)
+        if (line_formats[i].recognises(source))
+            return line_formats[i].read;
+    fail_at(error, source->file, source->first_line,
+            "no topology here: expected ibnetdiscover's or iblinkinfo's output, an ibsim net file, "
+            "or DOT that opens with 'graph {'");
+    return NULL;
+}
 
 static int last_line(const Source *source)
 {
@@ -31,30 +46,22 @@ static int last_line(const Source *source)
 
 static Topology *read_source(const Source *source, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (!formats[i].recognises(source))
-            continue;
-        g_autoptr(Topology) topology = formats[i].read(source, error);
-        if (!topology)
-            return NULL;
-        if (!topology->cable_count) {
-            fail_at(error, source->file, last_line(source), "the topology ends without any cable");
-            return NULL;
-        }
-        topology_assign_guids(topology);
-        return g_steal_pointer(&topology);
+    Reader *read = find_reader(source, error);
+    g_autoptr(Topology) topology = read ? read(source, error) : NULL;
+    if (!topology)
+        return NULL;
+    if (!topology->cable_count) {
+        fail_at(error, source->file, last_line(source), "the topology ends without any cable");
+        return NULL;
     }
-    fail_at(error, source->file, source->first_line,
-            "no topology here: expected ibnetdiscover's or iblinkinfo's output, an ibsim net file, "
-            "or DOT that "
-            "opens with 'graph {'");
-    return NULL;
+    topology_assign_guids(topology);
+    return g_steal_pointer(&topology);
 }
 
 static Topology *load_file(const char *path, TopologyOrigin origin, GPtrArray *warnings,
                            GError **error)
 {
-    g_autofree char *text = text_file_read(path, MAX_FILE_MIB, error);
+    g_autofree char *text = text_file_read(path, TOPO_MAX_FILE_MIB, error);
     if (!text) {
         locate_error(error, path, 0);
         if (origin.file)

@@ -234,6 +234,8 @@ static bool take_glob(Search *search, const char *glob, GError **error)
 static bool match(const Names *names, const char *pattern, bool hosts_only, GArray *found,
                   GError **error)
 {
+    if (found->len > MOST_NAMED_PORTS)
+        return fail(error, "this list names more than the limit of %d ports", MOST_NAMED_PORTS);
     g_autofree char *nodes = g_strdup(pattern);
     g_autofree bool *seen = g_new0(bool, names->topology->node_count);
     Search search = {names, hosts_only, split_ports(names, nodes), .seen = seen, .found = found};

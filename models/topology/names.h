@@ -5,6 +5,8 @@
 
 #include "models/topology/graph.h"
 
+enum { MOST_NAMED_PORTS = 1 << 21 }; /* in one list, with repeats */
+
 typedef struct Names Names;
 
 /* The topology must outlive its names. */

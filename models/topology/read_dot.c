@@ -5,6 +5,7 @@
 #include "models/topology/dot_attributes.h"
 #include "models/topology/dot_text.h"
 #include "models/topology/readers.h"
+#include "models/topology/size_limits.h"
 #include "sim/error.h"
 
 typedef struct {
@@ -70,8 +71,6 @@ static bool check_node(const Reader *reader, const Node *node, GError **error)
         return fail_untyped(reader, node->object, error);
     if (node->stated.lid && node->stated.kind != NODE_SWITCH)
         return fail(error, "only a switch has a lid; give this port's as taillid or headlid");
-    if (reader->nodes->len == TOPO_MAX_NODES)
-        return fail(error, "more than %d nodes", TOPO_MAX_NODES);
     return true;
 }
 
@@ -150,6 +149,11 @@ static bool take_ports(Reader *reader, bool numbered, GError **error)
     return true;
 }
 
+static uint8_t port_count(const Node *node)
+{
+    return node->stated.ports ? node->stated.ports : MAX(node->highest_port, 1);
+}
+
 static void add_node(Topology *topology, const Node *node)
 {
     const DotNode *stated = &node->stated;
@@ -157,9 +161,8 @@ static void add_node(Topology *topology, const Node *node)
     g_autoptr(GString) description =
         g_string_new(stated->description ? stated->description : agnameof(node->object));
     g_string_replace(description, "\\\\", "\\", 0);
-    uint8_t ports = stated->ports ? stated->ports : MAX(node->highest_port, 1);
     uint32_t index =
-        topology_add_node(topology, stated->kind, ports, stated->guid, description->str);
+        topology_add_node(topology, stated->kind, port_count(node), stated->guid, description->str);
     TopoNode *added = &topology->nodes[index];
     added->system_guid = stated->system_guid;
     added->vendor_id = stated->vendor_id;
@@ -186,8 +189,10 @@ static bool add_cable(Topology *topology, const Edge *edge, GError **error)
 static bool build(const Reader *reader, Topology *topology, GError **error)
 {
     g_autoptr(GHashTable) guids = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (unsigned i = 0; i < reader->nodes->len; i++) {
+    for (unsigned i = 0, ports = 0; i < reader->nodes->len; i++) {
         Node *node = &g_array_index(reader->nodes, Node, i);
+        if (!check_graph_size(i + 1, ports += port_count(node), error))
+            return locate_at(reader, node->object, error);
         if (node->stated.guid && !g_hash_table_add(guids, &node->stated.guid))
             return fail_at(error, reader->source->file, dot_object_line(reader->dot, node->object),
                            "GUID 0x%016" PRIx64 " also belongs to another node", node->stated.guid);

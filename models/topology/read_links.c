@@ -222,9 +222,8 @@ static bool add_node(Joiner *joiner, Row *row, GError **error)
     TopoNode node = {kind, 1, .guid = row->node_guid, .description = (char *)row->near.description};
     if (index == TOPO_NONE)
         index = listing_add_node(joiner->listing, id, &node, row->near.lid, row->line, error);
-    if (index == TOPO_NONE)
+    if (index == TOPO_NONE || !listing_widen_node(joiner->listing, index, row->near.port, error))
         return false;
-    listing_widen_node(joiner->listing, index, row->near.port);
     if (!row->far.port)
         return true;
     char *key = cable_key(row, &row->near, &row->far);

@@ -81,9 +81,8 @@ static bool read_line(void *reader, const Line *line, GError **error)
     end.node = listing_find_node(listing, port.id);
     if (end.node == TOPO_NONE)
         end.node = listing_add_node(listing, port.id, &node, port.lid, line->number, error);
-    if (end.node == TOPO_NONE)
+    if (end.node == TOPO_NONE || !listing_widen_node(listing, end.node, port.number, error))
         return false;
-    listing_widen_node(listing, end.node, port.number);
     end.port = port.number;
     end.guid = port.guid;
     end.lid = port.lid;

@@ -5,11 +5,12 @@
 
 #include "sim/error.h"
 
-enum { EXCERPT_CHARACTERS = 50 };
+enum { EXCERPT_CHARACTERS = 50, LINES_TO_RECOGNISE_BY = 100000 };
 
 static char *excerpt(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)strcspn(text, "\r\n"));
+    g_autofree char *valid =
+        g_utf8_make_valid(text, (gssize)MIN(strcspn(text, "\r\n"), 8 * (size_t)EXCERPT_CHARACTERS));
     if (g_utf8_strlen(valid, -1) <= EXCERPT_CHARACTERS)
         return g_steal_pointer(&valid);
     *g_utf8_offset_to_pointer(valid, EXCERPT_CHARACTERS) = '\0';
@@ -63,7 +64,8 @@ bool source_has_data(const Source *source, const LineFormat *format)
 {
     g_autoptr(GString) copy = g_string_new(NULL);
     LineCursor cursor = {source->text, source->first_line, copy};
-    for (Line line; next_line(&cursor, &line);)
+    Line line;
+    for (int seen = 0; seen < LINES_TO_RECOGNISE_BY && next_line(&cursor, &line); seen++)
         if (format->is_data(line.text))
             return true;
     return false;

@@ -28,7 +28,7 @@ typedef struct {
  * data, as a banner or a prompt is, and an error within it. */
 bool source_read_lines(const Source *source, const LineFormat *format, void *reader,
                        GError **error);
-/* Whether any line is data. */
+/* Whether any line is data, of as many as a banner could have. */
 bool source_has_data(const Source *source, const LineFormat *format);
 
 void source_warn(const Source *source, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/error.h"
+#include "sim/text_file.h"
 
 enum { MOST_TITLE_LINES = 100, MOST_CELLS = 16384 };
 
@@ -138,7 +139,7 @@ static bool hand_over(const Table *table, Splitter *splitter, int line, GError *
 {
     unsigned width = filled_width(splitter->cells), columns = filled_width(table->header);
     if (splitter->cells->len > MOST_CELLS)
-        return fail(error, "more than %d cells", MOST_CELLS);
+        return fail(error, "more than the limit of %d cells", MOST_CELLS);
     if (width > columns)
         return fail(error, "%u cells under a header of %u; put a cell that holds '%c' in quotes",
                     width, columns, table->delimiter);
@@ -197,7 +198,7 @@ static bool read_rows(Table *table, GError **error)
 
 static bool read_table(Table *table, GError **error)
 {
-    if (!find_header(table, error))
+    if (!text_check_lines(table->at, table->path, error) || !find_header(table, error))
         return false;
     g_autoptr(GPtrArray) cells = table->header;
     g_assert(cells);

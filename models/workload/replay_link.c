@@ -61,7 +61,7 @@ static bool add_named_waits(ReplayTrace *trace, GHashTable *ids, uint32_t waiter
         return !*text || fail_unknown_id(trace, text, error);
     add_wait(trace, waiter, awaited - trace_row(trace, 0), false);
     return trace->waits->len <= MOST_TRACE_WAITS ||
-           fail(error, "more than %d dependencies", MOST_TRACE_WAITS);
+           fail(error, "more than the limit of %d dependencies", MOST_TRACE_WAITS);
 }
 
 static bool add_stated_waits(ReplayTrace *trace, GError **error)

@@ -200,8 +200,6 @@ static bool read_row(void *context, const CsvRow *cells, GError **error)
 {
     Reader *reader = context;
     reader->cells = cells;
-    if (reader->trace->rows->len == MOST_TRACE_ROWS)
-        return fail(error, "more than %d rows", MOST_TRACE_ROWS);
     TraceRow row = {.id = keep(reader, cell(reader, COLUMN_ID)),
                     .after = keep(reader, cell(reader, COLUMN_AFTER)),
                     .tag = tag_number(reader),

@@ -4,7 +4,7 @@
 #include "models/topology/names.h"
 #include "models/workload/csv_number.h"
 
-enum { MOST_TRACE_MIB = 256, MOST_TRACE_ROWS = 4000000, MOST_TRACE_WAITS = 16000000 };
+enum { MOST_TRACE_MIB = 256, MOST_TRACE_WAITS = 16000000 };
 
 typedef enum { ROW_SEND, ROW_RECEIVE, ROW_COMPUTE } RowType;
 extern const char *const row_type_names[];

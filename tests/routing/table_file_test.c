@@ -84,7 +84,7 @@ static const struct {
     {HEADING "\n0x0001 001 : (Channel Adapter portguid 0xabc: 'new')\n", "by LID alone", 1,
      NO_ROUTE},
     {HEADING "\n0x0001 001\n0x0002 002\n0x0007 000\n", "its LIDs are not the topology's", 1, 2},
-    {"$ dump_fts\n" HEADING "\n0x0001 001\n", ":1: ignored a line", 1, NO_ROUTE},
+    {"Tables of Monday\n" HEADING "\n0x0001 001\n", ":1: ignored a line", 1, NO_ROUTE},
     {HEADING "\n0x0001 0o1\n0x0002 002\n", ":2: ignored a line that is no entry", NO_ROUTE, 2},
     {HEADING "\n0x0001 001\n0x0001 002\n", ":3: switch 0x0000000000200000 has a second", 2,
      NO_ROUTE},

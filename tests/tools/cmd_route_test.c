@@ -61,8 +61,8 @@ static const struct {
     {{TREE, "--engine", "exec:./no-such-router"}, 2, "", "cannot find the command"},
     {{TREE, "--engine", "exec:true"}, 2, "", "exec:true:1: no forwarding tables"},
     {{"fat-tree:k=16", "--engine", "exec:cat"}, 2, "", "no forwarding tables"},
-    {{TREE, "--engine", "exec:yes"}, 2, "", "lines are no part of a table"},
-    {{TREE, "--engine", "exec:yes ''"}, 2, "", "lines are no part of a table"},
+    {{TREE, "--engine", "exec:yes"}, 2, "", "adds no entry to a table: the limit is 64 MiB"},
+    {{TREE, "--engine", "exec:yes ''"}, 2, "", "adds no entry to a table: the limit is 64 MiB"},
 };
 
 TEST_ROWS(the_exit_status_and_both_streams_tell_the_outcome, G_N_ELEMENTS(endings))

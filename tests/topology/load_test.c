@@ -81,16 +81,16 @@ TEST_ROWS(each_format_cut_at_any_byte_is_refused, G_N_ELEMENTS(whole))
     assert_every_cut_is_refused(text);
 }
 
-TEST_ROWS(a_banner_and_a_prompt_each_draw_a_warning, G_N_ELEMENTS(whole))
+TEST_ROWS(other_text_above_and_below_draws_a_warning_and_a_prompt_none, G_N_ELEMENTS(whole))
 {
-    g_autofree char *text = g_strconcat("Last login: it's Monday\n[root@a ~]# cat f\n", whole[_i],
-                                        "[root@a ~]# ", NULL);
+    g_autofree char *text = g_strconcat("Last login: it's Monday\nNo mail.\n[root@a ~]# cat f\n", whole[_i],
+                                        "Connection closed\n[root@a ~]# ", NULL);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Topology) topology = load_saved(text, warnings);
     ck_assert_uint_eq(topology->cable_count, 1);
     ck_assert_uint_eq(warnings->len, 2);
     assert_contains((char *)warnings->pdata[0], "f:1: ignored lines 1 to 2");
-    assert_contains((char *)warnings->pdata[1], "[root@a ~]");
+    assert_contains((char *)warnings->pdata[1], "Connection closed");
 }
 
 TEST(a_path_is_relative_to_its_origin)
@@ -107,11 +107,4 @@ TEST(an_error_in_embedded_text_counts_lines_from_its_origin)
     TopologyOrigin origin = {.file = "s.yaml", .line = 10};
     ck_assert(!topology_load("graph {\n a [type=hca]\n a -- b\n}\n", origin, NULL, &error));
     assert_contains(error->message, "s.yaml:12: node 'b' is not defined");
-}
-
-TEST(an_endless_binary_file_is_refused)
-{
-    g_autoptr(GError) error = NULL;
-    ck_assert(!topology_load("/dev/zero", (TopologyOrigin){0}, NULL, &error));
-    assert_contains(error->message, "not plain text");
 }

@@ -3,12 +3,12 @@
  * is cut into rows, so that a change shows in a short line of a diff. */
 #include "tools/route/baseline.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 #include "models/topology/lids.h"
 #include "models/topology/source.h"
 #include "sim/error.h"
+#include "sim/text_file.h"
 #include "tools/route/checks.h"
 #include "tools/summary/parts.h"
 
@@ -177,21 +177,31 @@ static bool read_tables(Baseline *baseline, const Topology *topology, GError **e
            fail(error, "this baseline is another fabric's: no switch's GUID matches");
 }
 
+/* A parsed value takes many times the room of its text, so they are counted first. */
+static bool check_values(const char *text, GError **error)
+{
+    unsigned values = 0, containers = 0;
+    for (const char *at = text; (at = strpbrk(at, ",[{")); at++) {
+        containers += *at != ',';
+        if (++values > BASELINE_MAX_VALUES || containers > BASELINE_MAX_LISTS)
+            return fail(error, "more than the limit of %d values, or of %d lists and objects",
+                        BASELINE_MAX_VALUES, BASELINE_MAX_LISTS);
+    }
+    return true;
+}
+
 static json_t *read_document(const char *path, GError **error)
 {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        fail_at(error, path, 0, "cannot read: %s", g_strerror(errno));
+    g_autofree char *text = text_file_read(path, BASELINE_MAX_MIB, error);
+    if (!text || !check_values(text, error)) {
+        locate_error(error, path, 0);
         return NULL;
     }
     json_error_t cause;
-    /* fscanf passes over a byte-order mark, if there is one. */
-    bool empty = fscanf(stream, "\xEF\xBB\xBF") == EOF;
-    json_t *document = json_loadf(stream, JSON_REJECT_DUPLICATES, &cause);
-    fclose(stream);
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &cause);
     if (!document)
         fail_at(error, path, MAX(cause.line, 1), "not a baseline, as --save-baseline writes it: %s",
-                empty ? "there is nothing to read" : cause.text);
+                *text ? cause.text : "there is nothing to read");
     return document;
 }
 

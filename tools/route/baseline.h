@@ -6,6 +6,8 @@
 
 #include "models/routing/routing.h"
 
+enum { BASELINE_MAX_MIB = 500, BASELINE_MAX_VALUES = 5000000, BASELINE_MAX_LISTS = 200000 };
+
 typedef struct {
     char *path;
     json_t *document;

@@ -1,9 +1,8 @@
 /* Builds a document from libyaml's events, within the limits that document.h states. */
-#include <errno.h>
-#include <stdio.h>
 #include <yaml.h>
 
 #include "sim/error.h"
+#include "sim/text_file.h"
 #include "tools/scenario/document.h"
 
 enum { MAX_BYTES = DOCUMENT_MAX_MIB << 20 };
@@ -76,9 +75,11 @@ static DocNode *add_node(Reader *reader, DocKind kind, const char *text, Place p
 {
     reader->bytes += text ? strlen(text) : 0;
     if (depth > DOCUMENT_MAX_DEPTH)
-        fail_in(reader->error, here(reader), "nested more than %d deep", DOCUMENT_MAX_DEPTH);
+        fail_in(reader->error, here(reader), "nested more than %d deep, which is the limit",
+                DOCUMENT_MAX_DEPTH);
     else if (++reader->values > DOCUMENT_MAX_VALUES || reader->bytes > MAX_BYTES)
-        fail_in(reader->error, here(reader), "more than %d values or %d MiB, with aliases expanded",
+        fail_in(reader->error, here(reader),
+                "more than %d values or %d MiB, which is the limit with aliases expanded",
                 DOCUMENT_MAX_VALUES, DOCUMENT_MAX_MIB);
     else
         return document_add(reader->document, kind, text, place);
@@ -275,29 +276,15 @@ DocNode *document_parse(Document *document, const char *text, size_t length, Pla
     return root;
 }
 
-/* Stops at the limit, so that a pipe or a device without an end is refused too. */
-static bool read_file(const char *path, char *text, size_t *length, GError **error)
-{
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return fail_at(error, path, 0, "cannot read: %s", g_strerror(errno));
-    *length = fread(text, 1, MAX_BYTES + 1, file);
-    int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause)
-        return fail_at(error, path, 0, "cannot read: %s", g_strerror(cause));
-    return *length <= MAX_BYTES ||
-           fail_at(error, path, 0, "larger than the limit of %d MiB", DOCUMENT_MAX_MIB);
-}
-
 Document *document_read(const char *path, GError **error)
 {
-    g_autofree char *text = g_malloc0(MAX_BYTES + 1);
-    size_t length = 0;
-    if (!read_file(path, text, &length, error))
+    g_autofree char *text = text_file_read(path, DOCUMENT_MAX_MIB, error);
+    if (!text) {
+        locate_error(error, path, 0);
         return NULL;
+    }
     g_autoptr(Document) document = document_new();
     Place start = {document_keep(document, path), 1};
-    document->root = document_parse(document, text, length, start, error);
+    document->root = document_parse(document, text, strlen(text), start, error);
     return document->root ? g_steal_pointer(&document) : NULL;
 }

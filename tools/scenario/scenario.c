@@ -19,11 +19,23 @@ void warn_in(const Loader *loader, Place place, const char *format, ...)
 
 typedef bool NameMatcher(const Names *names, const char *pattern, GArray *ports, GError **error);
 
+/* A short pattern can name every port, and each becomes an event, an override or a member. */
+static bool match_one(Scenario *scenario, NameMatcher *match, const char *pattern, GArray *ports,
+                      GError **error)
+{
+    unsigned before = ports->len;
+    if (!match(scenario->names, pattern, ports, error))
+        return false;
+    scenario->named_ports += ports->len - before;
+    return scenario->named_ports <= MOST_NAMED_PORTS ||
+           fail(error, "the lists so far name more than the limit of %d ports", MOST_NAMED_PORTS);
+}
+
 static bool match_each(const Loader *loader, NameMatcher *match, const DocNode *patterns,
                        GArray *ports, GError **error)
 {
     if (patterns->kind == DOC_TEXT)
-        return match(loader->scenario->names, patterns->text, ports, error) ||
+        return match_one(loader->scenario, match, patterns->text, ports, error) ||
                locate_in(error, patterns->place);
     for (unsigned i = 0; i < patterns->count; i++)
         if (!match_each(loader, match, patterns->children[i], ports, error))

@@ -40,6 +40,7 @@ typedef struct {
     GArray *qos_overrides;
     GArray *manager_seats;
     Routes *tables;
+    unsigned named_ports; /* by its lists, with repeats */
 } Scenario;
 
 /* `assignments` are the KEY=VALUE of each --set, or NULL. Warnings are appended as owned strings.
