@@ -35,13 +35,25 @@ static void *field_of(const Param *param, const void *settings)
     return (char *)settings + param->offset;
 }
 
-/* Letter case does not matter, and '-' and '_' are one. */
-static bool same_word(const char *a, const char *b)
+static char fold(char letter)
 {
-    for (; *a && *b; a++, b++)
-        if (g_ascii_tolower(*a) != g_ascii_tolower(*b) && !(strchr("-_", *a) && strchr("-_", *b)))
-            return false;
-    return *a == *b;
+    return letter == '-' ? '_' : g_ascii_tolower(letter);
+}
+
+bool same_word(const char *a, const char *b)
+{
+    for (; *a == *b || fold(*a) == fold(*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}
+
+static bool fail_unknown(const char *word, const char *const *words, const char *what,
+                         GError **error)
+{
+    g_autofree char *hint = suggest(word, words);
+    g_autofree char *list = g_strjoinv(", ", (char **)words);
+    return fail(error, "unknown %s '%s' (known: %s)%s", what, word, list, hint);
 }
 
 bool find_word(const char *word, const char *const *words, const char *what, int *index,
@@ -53,11 +65,7 @@ bool find_word(const char *word, const char *const *words, const char *what, int
             return true;
         }
     }
-    if (!error) /* a caller that only asks whether it is there */
-        return false;
-    g_autofree char *hint = suggest(word, words);
-    g_autofree char *list = g_strjoinv(", ", (char **)words);
-    return fail(error, "unknown %s '%s' (known: %s)%s", what, word, list, hint);
+    return error && fail_unknown(word, words, what, error);
 }
 
 bool parse_choice(const char *text, const char *const *choices, int *index, GError **error)
@@ -172,11 +180,16 @@ void params_clear(const ParamGroup *group, void *settings)
 
 const Param *params_find(const ParamGroup *group, const char *name, GError **error)
 {
+    for (size_t i = 0; i < group->count; i++)
+        if (same_word(name, group->params[i].name))
+            return &group->params[i];
+    if (!error)
+        return NULL;
     g_autofree const char **names = g_new0(const char *, group->count + 1);
     for (size_t i = 0; i < group->count; i++)
         names[i] = group->params[i].name;
-    int index = 0;
-    return find_word(name, names, "key", &index, error) ? &group->params[index] : NULL;
+    fail_unknown(name, names, "key", error);
+    return NULL;
 }
 
 ParamMask params_bit(const ParamGroup *group, const char *name)

@@ -52,7 +52,9 @@ void params_copy(const ParamGroup *group, void *to, const void *from, ParamMask 
 bool param_set(const Param *param, void *settings, const char *text, GError **error);
 /* The index of `text` among `choices`, or an error that lists them. */
 bool parse_choice(const char *text, const char *const *choices, int *index, GError **error);
-/* The same for any `what`, such as "key". Letter case does not matter, and '-' equals '_'. */
+/* Letter case does not matter, and '-' equals '_'. */
+bool same_word(const char *a, const char *b);
+/* As parse_choice, for any `what`, such as "key". */
 bool find_word(const char *word, const char *const *words, const char *what, int *index,
                GError **error);
 /* Replaces a list, its default included, with a copy of `items`. */

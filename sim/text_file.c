@@ -29,6 +29,11 @@ static bool fail_too_large(unsigned most_mib, GError **error)
     return fail(error, "larger than the limit of %u MiB", most_mib);
 }
 
+static bool fail_too_many_lines(GError **error)
+{
+    return fail(error, "more than the limit of %d lines", TEXT_MAX_LINES);
+}
+
 /* A character that the piece's end cuts in two is held for the next. */
 static bool append_utf16(Pieces *pieces, size_t length, GString *text, GError **error)
 {
@@ -68,10 +73,13 @@ static char *clean_line(TerminalLog *log, char *line, size_t *length)
     return line + mark;
 }
 
-static void clean_text(char *text)
+static bool clean_text(char *text, GError **error)
 {
     g_auto(TerminalLog) log = {0};
+    int lines = 0;
     for (char *from = text, *to = text, ending = '\n'; ending;) {
+        if (*from && ++lines > TEXT_MAX_LINES)
+            return fail_too_many_lines(error);
         char *end = strchrnul(from, '\n');
         size_t length = end - from;
         ending = *end;
@@ -82,6 +90,7 @@ static void clean_text(char *text)
         *to++ = ending;
         from = end + 1;
     }
+    return true;
 }
 
 static bool read_whole(const char *path, unsigned most_mib, GString *text, GError **error)
@@ -105,9 +114,8 @@ static bool read_whole(const char *path, unsigned most_mib, GString *text, GErro
 char *text_file_read(const char *path, unsigned most_mib, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_whole(path, most_mib, text, error))
+    if (!read_whole(path, most_mib, text, error) || !clean_text(text->str, error))
         return NULL;
-    clean_text(text->str);
     return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
@@ -119,7 +127,7 @@ bool text_check_lines(const char *text, const char *path, GError **error)
             return fail_at(error, path, line, "this line is longer than the limit of %d MiB",
                            TEXT_MAX_LINE_MIB);
         if (line > TEXT_MAX_LINES)
-            return fail_at(error, path, line, "more than the limit of %d lines", TEXT_MAX_LINES);
+            return fail_too_many_lines(error) || locate_error(error, path, 0);
         text += length + (text[length] != '\0');
     }
     return true;

@@ -11,7 +11,8 @@
 enum { CONFIG_MAX_MIB = 8, TEXT_MAX_LINES = 5000000, TEXT_MAX_LINE_MIB = 16 };
 
 char *text_file_read(const char *path, unsigned most_mib, GError **error);
-/* Holds a text that is read line by line to the two limits above. An error names the file. */
+/* For a reader that works line by line, and to which a lone CR ends one too: holds the lines to
+ * their limits. An error names the file. */
 bool text_check_lines(const char *text, const char *path, GError **error);
 
 /* For text too large to hold. `line` lacks its end, and may be written to. */

@@ -26,7 +26,7 @@ typedef struct {
     SwitchTable *table; /* NULL between tables */
     bool in_multicast, has_footers;
     int line, warning_count;
-    int64_t allowance; /* bytes that may yet come without a new entry */
+    int64_t allowance; /* bytes of text, or of gaps in tables, that may come before a new entry */
 } Reader;
 
 static void switch_table_free(void *table)
@@ -143,6 +143,7 @@ static bool read_entry(Reader *reader, const char *at)
     else if (ports->data[lid] != NO_ROUTE && ports->data[lid] != port)
         warn(reader, "switch 0x%016" PRIx64 " has a second entry for LID %u, which holds",
              reader->table->guid, (unsigned)lid);
+    reader->allowance -= MAX((int64_t)lid - ports->len, 0);
     switch_table_set(reader->table, lid, port);
     read_owner(reader, lid, at);
     return true;

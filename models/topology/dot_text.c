@@ -10,6 +10,7 @@
 typedef struct {
     char *at;
     int line;
+    ptrdiff_t word_length; /* of the latest, with those that `+` joins to it */
 } Cursor;
 
 static void advance(Cursor *cursor, char *to)
@@ -90,9 +91,11 @@ static bool is_whole_word(const char *word)
     return !g_ascii_isdigit(*word);
 }
 
+/* `token` holds the one before. */
 static bool take_token(DotText *dot, Cursor *cursor, Token *token, GError **error)
 {
     char *start = cursor->at, first = *start;
+    bool is_joined = token->kind == '+';
     bool bare = first != '"' && first != '<';
     char *end = (bare ? bare_end : first == '"' ? quoted_end : html_end)(start);
     *token = (Token){"", cursor->line, TOKEN_WORD};
@@ -104,7 +107,8 @@ static bool take_token(DotText *dot, Cursor *cursor, Token *token, GError **erro
         return true;
     }
     ptrdiff_t length = end - start - (bare ? 0 : 2);
-    if (length > DOT_MAX_WORD_KIB << 10)
+    cursor->word_length = length + (is_joined ? cursor->word_length : 0);
+    if (cursor->word_length > DOT_MAX_WORD_KIB << 10)
         return fail(error, "this word is longer than the limit of %d KiB", DOT_MAX_WORD_KIB);
     char *word = g_string_chunk_insert_len(dot->words, start + !bare, length);
     if (first == '"')
@@ -231,7 +235,7 @@ DotText *dot_text_parse(const Source *source, GError **error)
     g_autoptr(DotText) dot = g_new0(DotText, 1);
     dot->tokens = g_array_new(TRUE, FALSE, sizeof(Token));
     dot->words = g_string_chunk_new(4096);
-    Cursor cursor = {source->text, source->first_line};
+    Cursor cursor = {.at = source->text, .line = source->first_line};
     skip_space(&cursor);
     char *opening = find_opening(cursor.at);
     ignore_text(source, &cursor, opening ? opening : cursor.at);

@@ -1,27 +1,43 @@
 #include "models/topology/guids.h"
 
+/* The table maps each GUID that is taken to another, up to which all are. */
+static void take(GHashTable *taken, uint64_t *guid)
+{
+    if (*guid)
+        g_hash_table_insert(taken, guid, guid);
+}
+
 static GHashTable *stated_guids(Topology *topology)
 {
     GHashTable *taken = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (uint32_t i = 0; i < topology->node_count; i++) {
         TopoNode *node = &topology->nodes[i];
-        if (node->guid)
-            g_hash_table_add(taken, &node->guid);
+        take(taken, &node->guid);
         for (unsigned number = 0; number <= node->port_count; number++)
-            if (node->ports[number].guid)
-                g_hash_table_add(taken, &node->ports[number].guid);
+            take(taken, &node->ports[number].guid);
     }
     return taken;
+}
+
+/* Each search joins the runs that it crosses in pairs, so that the next takes half the steps. */
+static uint64_t first_free(GHashTable *taken, uint64_t guid)
+{
+    void *key, *last, *earlier = NULL;
+    for (guid += !guid; g_hash_table_lookup_extended(taken, &guid, &key, &last); guid += !guid) {
+        if (earlier)
+            g_hash_table_insert(taken, earlier, last);
+        earlier = key;
+        guid = *(uint64_t *)last + 1;
+    }
+    return guid;
 }
 
 /* Fills an empty `guid` with the first free one from `next`, and moves `next` past it. */
 static void fill_guid(GHashTable *taken, uint64_t *guid, uint64_t *next)
 {
     if (!*guid) {
-        while (!*next || g_hash_table_contains(taken, next))
-            ++*next;
-        *guid = *next;
-        g_hash_table_add(taken, guid);
+        *guid = first_free(taken, *next);
+        take(taken, guid);
     }
     *next = *guid + 1;
 }

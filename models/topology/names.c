@@ -221,9 +221,11 @@ static bool take_glob(Search *search, const char *glob, GError **error)
 {
     const Names *names = search->names;
     g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(glob);
+    size_t stem = strcspn(glob, "*?");
     bool any = false;
     for (uint32_t i = 0; i < names->topology->node_count; i++)
-        if ((!search->hosts_only || node_is_host(&names->topology->nodes[i])) &&
+        if (strncmp(names->nodes[i].description, glob, stem) == 0 &&
+            (!search->hosts_only || node_is_host(&names->topology->nodes[i])) &&
             (g_pattern_spec_match_string(pattern, names->nodes[i].description) ||
              g_pattern_spec_match_string(pattern, names->nodes[i].first_word)))
             any |= take_ports(search, i);

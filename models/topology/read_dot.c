@@ -154,6 +154,16 @@ static uint8_t port_count(const Node *node)
     return node->stated.ports ? node->stated.ports : MAX(node->highest_port, 1);
 }
 
+static bool check_size(const Reader *reader, GError **error)
+{
+    for (unsigned i = 0, ports = 0; i < reader->nodes->len; i++) {
+        const Node *node = &g_array_index(reader->nodes, Node, i);
+        if (!check_graph_size(i + 1, ports += port_count(node), error))
+            return locate_at(reader, node->object, error);
+    }
+    return true;
+}
+
 static void add_node(Topology *topology, const Node *node)
 {
     const DotNode *stated = &node->stated;
@@ -189,10 +199,8 @@ static bool add_cable(Topology *topology, const Edge *edge, GError **error)
 static bool build(const Reader *reader, Topology *topology, GError **error)
 {
     g_autoptr(GHashTable) guids = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (unsigned i = 0, ports = 0; i < reader->nodes->len; i++) {
+    for (unsigned i = 0; i < reader->nodes->len; i++) {
         Node *node = &g_array_index(reader->nodes, Node, i);
-        if (!check_graph_size(i + 1, ports += port_count(node), error))
-            return locate_at(reader, node->object, error);
         if (node->stated.guid && !g_hash_table_add(guids, &node->stated.guid))
             return fail_at(error, reader->source->file, dot_object_line(reader->dot, node->object),
                            "GUID 0x%016" PRIx64 " also belongs to another node", node->stated.guid);
@@ -219,7 +227,7 @@ Topology *read_dot(const Source *source, GError **error)
     if (!check_graph_attributes(&reader, dot->graph, error) ||
         !read_nodes(&reader, indices, error) || !read_edges(&reader, indices, error) ||
         !take_ports(&reader, true, error) || !take_ports(&reader, false, error) ||
-        !build(&reader, topology, error))
+        !check_size(&reader, error) || !build(&reader, topology, error))
         return NULL;
     return g_steal_pointer(&topology);
 }

@@ -6,7 +6,7 @@
 #include "sim/error.h"
 #include "sim/text_file.h"
 
-enum { MOST_TITLE_LINES = 100, MOST_CELLS = 16384 };
+enum { MOST_TITLE_LINES = 100, MOST_TITLE_BYTES = 1 << 20, MOST_CELLS = 16384 };
 
 typedef struct {
     struct csv_parser csv;
@@ -73,12 +73,20 @@ typedef struct {
     const char *path;
     const CsvFormat *format;
     void *reader;
+    const char *text;
     const char *at; /* the start of line `line` */
     int line;
     char delimiter;
     GPtrArray *header;
+    unsigned columns; /* of the header, without its padding */
+    GRegex *formula_error;
     int hidden_rows, first_hidden; /* comments that look like rows */
 } Table;
+
+static bool may_be_title(const Table *table, const char *at, int line)
+{
+    return line <= MOST_TITLE_LINES && at - table->text < MOST_TITLE_BYTES;
+}
 
 static bool take_header(Table *table, char delimiter)
 {
@@ -88,7 +96,7 @@ static bool take_header(Table *table, char delimiter)
     int line = table->line;
     /* A title that was wrapped in its cell goes on in the next line. */
     while (split(&splitter, last) && !splitter.has_row && splitter.cells->len > 0 &&
-           line++ < MOST_TITLE_LINES)
+           may_be_title(table, last, ++line))
         last = next_line(last);
     CsvRow row = row_of(&splitter, table->line);
     if (!table->format->is_header(&row))
@@ -105,7 +113,7 @@ static bool take_header(Table *table, char delimiter)
 static bool find_header(Table *table, GError **error)
 {
     char delimiters[] = ",;\t|";
-    for (; *table->at && table->line <= MOST_TITLE_LINES; table->line++) {
+    for (; *table->at && may_be_title(table, table->at, table->line); table->line++) {
         const char *line = table->at + (*table->at == '"');
         if (g_ascii_strncasecmp(line, "sep=", 4) == 0 && g_ascii_ispunct(line[4]))
             delimiters[0] = line[4];
@@ -120,10 +128,10 @@ static bool find_header(Table *table, GError **error)
 
 static bool repeats_header(const Table *table, const CsvRow *row)
 {
-    for (unsigned i = 0; i < table->header->len; i++)
+    for (unsigned i = 0; i < row->count; i++)
         if (!g_str_equal(row->cells[i], table->header->pdata[i]))
             return false;
-    return true;
+    return row->count == table->columns;
 }
 
 /* Spreadsheets pad each line, the header too, with empty cells. */
@@ -137,24 +145,20 @@ static unsigned filled_width(const GPtrArray *cells)
 
 static bool hand_over(const Table *table, Splitter *splitter, int line, GError **error)
 {
-    unsigned width = filled_width(splitter->cells), columns = filled_width(table->header);
+    unsigned width = filled_width(splitter->cells);
     if (splitter->cells->len > MOST_CELLS)
         return fail(error, "more than the limit of %d cells", MOST_CELLS);
-    if (width > columns)
+    if (width > table->columns)
         return fail(error, "%u cells under a header of %u; put a cell that holds '%c' in quotes",
-                    width, columns, table->delimiter);
-    while (width > 0 && splitter->cells->len < table->header->len)
-        g_ptr_array_add(splitter->cells, g_strdup(""));
+                    width, table->columns, table->delimiter);
     CsvRow row = row_of(splitter, line);
+    row.count = width;
     return width == 0 || repeats_header(table, &row) ||
            table->format->read_row(table->reader, &row, error);
 }
 
 /* What a spreadsheet saves for a formula that failed, such as #N/A or #REF!, in any language. */
-static bool is_formula_error(const char *text)
-{
-    return g_regex_match_simple("^#(N/[ADB]|NV|[\\p{Lu}¿¡/0]+[!?])([,;|\\t]|$)", text, 0, 0);
-}
+static const char formula_error_pattern[] = "^#(N/[ADB]|NV|[\\p{Lu}¿¡/0]+[!?])([,;|\\t]|$)";
 
 /* An id such as #1 cannot be told from a row that was commented out. */
 static bool is_comment(Table *table, const char *start)
@@ -164,7 +168,8 @@ static bool is_comment(Table *table, const char *start)
     g_autofree char *line = g_strndup(start, strcspn(start, "\r\n"));
     if (g_ascii_isspace(line[1]) || !strchr(line, table->delimiter))
         return true;
-    if (is_formula_error(line))
+    g_autofree char *valid = g_utf8_make_valid(line, -1);
+    if (g_regex_match(table->formula_error, valid, 0, NULL))
         return false;
     if (table->hidden_rows++ == 0)
         table->first_hidden = table->line;
@@ -205,13 +210,16 @@ static bool read_table(Table *table, GError **error)
     CsvRow header = {(char **)cells->pdata, cells->len, table->line, table->delimiter};
     if (!table->format->read_header(table->reader, &header, error))
         return locate_error(error, table->path, table->line);
+    g_autoptr(GRegex) formula_error = g_regex_new(formula_error_pattern, 0, 0, NULL);
+    table->formula_error = formula_error;
+    table->columns = filled_width(cells);
     return read_rows(table, error);
 }
 
 bool csv_table_read(const char *path, const char *text, const CsvFormat *format, void *reader,
                     GPtrArray *warnings, GError **error)
 {
-    Table table = {path, format, reader, text, .line = 1};
+    Table table = {path, format, reader, text, text, .line = 1};
     g_autoptr(GError) fault = NULL;
     if (!read_table(&table, &fault))
         return fail(error, "%s%s", fault->message,

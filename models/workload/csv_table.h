@@ -18,7 +18,7 @@ typedef struct {
     const char *example; /* of a header */
     bool (*is_header)(const CsvRow *row);
     bool (*read_header)(void *reader, const CsvRow *row, GError **error);
-    /* The row has at least as many cells as the header, and any further ones are empty. */
+    /* The row ends with its last cell that holds anything, which is under the header. */
     bool (*read_row)(void *reader, const CsvRow *row, GError **error);
 } CsvFormat;
 

@@ -46,9 +46,10 @@ static char *keep(const Reader *reader, const char *text)
 static const char *cell(const Reader *reader, TraceColumn column)
 {
     static const char *const blanks[] = {"", "-", "n/a", "none", "null"};
-    if (reader->columns.places[column] < 0)
+    int place = reader->columns.places[column];
+    if (place < 0 || place >= (int)reader->cells->count)
         return NULL;
-    const char *text = reader->cells->cells[reader->columns.places[column]];
+    const char *text = reader->cells->cells[place];
     for (size_t i = 0; i < G_N_ELEMENTS(blanks); i++)
         if (g_ascii_strcasecmp(text, blanks[i]) == 0)
             return NULL;

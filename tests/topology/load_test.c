@@ -83,8 +83,8 @@ TEST_ROWS(each_format_cut_at_any_byte_is_refused, G_N_ELEMENTS(whole))
 
 TEST_ROWS(other_text_above_and_below_draws_a_warning_and_a_prompt_none, G_N_ELEMENTS(whole))
 {
-    g_autofree char *text = g_strconcat("Last login: it's Monday\nNo mail.\n[root@a ~]# cat f\n", whole[_i],
-                                        "Connection closed\n[root@a ~]# ", NULL);
+    g_autofree char *text = g_strconcat("Last login: it's Monday\nNo mail.\n[root@a ~]# cat f\n",
+                                        whole[_i], "Connection closed\n[root@a ~]# ", NULL);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Topology) topology = load_saved(text, warnings);
     ck_assert_uint_eq(topology->cable_count, 1);

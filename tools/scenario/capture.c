@@ -3,40 +3,41 @@
 #include "sim/units.h"
 #include "tools/scenario/sections.h"
 
-typedef bool ItemLoader(const Scenario *scenario, CaptureConfig *config, const char *text,
-                        GError **error);
+typedef struct {
+    CaptureConfig *config;
+    const GArray *traffic;
+    GHashTable *job_by_name; /* to its place in `config->jobs` */
+} Choice;
 
-static bool add_vl(const Scenario *scenario G_GNUC_UNUSED, CaptureConfig *config, const char *text,
-                   GError **error)
+typedef bool ItemLoader(const Choice *choice, const char *text, GError **error);
+
+static bool add_vl(const Choice *choice, const char *text, GError **error)
 {
     int64_t vl;
     if (!parse_count(text, &vl, NULL) || vl < 0 || vl > MANAGEMENT_VL)
         return fail(error, "'%s' is no VL; list numbers from 0 to 15, as in [0, 15]", text);
-    config->vl_mask |= 1U << vl;
+    choice->config->vl_mask |= 1U << vl;
     return true;
 }
 
-static bool add_flow(const Scenario *scenario, CaptureConfig *config, const char *text,
-                     GError **error)
+static bool add_flow(const Choice *choice, const char *text, GError **error)
 {
-    g_autofree const char **names = g_new0(const char *, scenario->traffic->len + 1);
-    for (unsigned i = 0; i < scenario->traffic->len; i++) {
-        names[i] = g_array_index(scenario->traffic, Traffic, i).name;
-        if (g_str_equal(names[i], text))
-            return config->jobs[i] = true;
-    }
+    bool *job = g_hash_table_lookup(choice->job_by_name, text);
+    if (job)
+        return *job = true;
+    g_autofree const char **names = g_new0(const char *, choice->traffic->len + 1);
+    for (unsigned i = 0; i < choice->traffic->len; i++)
+        names[i] = g_array_index(choice->traffic, Traffic, i).name;
     g_autofree char *hint = suggest(text, names);
     return fail(error, "no entry of 'traffic' is named '%s'%s", text, hint);
 }
 
-static bool load_items(const Loader *loader, const DocNode *node, ItemLoader *load, GError **error)
+static bool load_items(const Choice *choice, const DocNode *node, ItemLoader *load, GError **error)
 {
-    Scenario *scenario = loader->scenario;
     if (node->kind == DOC_TEXT)
-        return load(scenario, &scenario->capture, node->text, error) ||
-               locate_in(error, node->place);
+        return load(choice, node->text, error) || locate_in(error, node->place);
     for (unsigned i = 0; i < node->count; i++)
-        if (!load_items(loader, node->children[i], load, error))
+        if (!load_items(choice, node->children[i], load, error))
             return false;
     return node->count || fail_in(error, node->place, "the list is empty");
 }
@@ -54,7 +55,12 @@ bool load_capture(const Loader *loader, GError **error)
     config->jobs = flows ? g_new0(bool, loader->scenario->traffic->len) : NULL;
     config->opens = doc_find(section, "start") ? config->start : -1;
     config->closes = config->duration ? config->start + config->duration : SIM_NEVER;
+    g_autoptr(GHashTable) job_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    Choice choice = {config, loader->scenario->traffic, job_by_name};
+    for (unsigned i = 0; flows && i < choice.traffic->len; i++)
+        g_hash_table_insert(job_by_name, g_array_index(choice.traffic, Traffic, i).name,
+                            &config->jobs[i]);
     return (!ports || match_ports(loader, ports, config->port_refs, error)) &&
-           (!vls || load_items(loader, vls, add_vl, error)) &&
-           (!flows || load_items(loader, flows, add_flow, error));
+           (!vls || load_items(&choice, vls, add_vl, error)) &&
+           (!flows || load_items(&choice, flows, add_flow, error));
 }

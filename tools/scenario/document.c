@@ -1,6 +1,7 @@
 #include "tools/scenario/document.h"
 
 #include "sim/error.h"
+#include "sim/params.h"
 
 bool locate_in(GError **error, Place place)
 {
@@ -88,11 +89,8 @@ char *doc_fold_key(const char *key)
 
 DocNode *doc_find(const DocNode *map, const char *key)
 {
-    g_autofree char *wanted = doc_fold_key(key);
-    for (unsigned i = 0; map && map->kind == DOC_MAP && i < map->count; i++) {
-        g_autofree char *folded = doc_fold_key(map->children[i]->key);
-        if (g_str_equal(folded, wanted))
+    for (unsigned i = 0; map && map->kind == DOC_MAP && i < map->count; i++)
+        if (same_word(map->children[i]->key, key))
             return map->children[i];
-    }
     return NULL;
 }

@@ -5,7 +5,7 @@
 #include "sim/text_file.h"
 #include "tools/scenario/document.h"
 
-enum { MAX_BYTES = DOCUMENT_MAX_MIB << 20 };
+enum { MAX_BYTES = DOCUMENT_MAX_MIB << 20, MOST_DIRECTIVES = 1000 };
 
 typedef struct {
     Document *document;
@@ -262,12 +262,25 @@ static DocNode *read_stream(Reader *reader)
     return NULL;
 }
 
+/* libyaml compares each %TAG with all before it, and nothing here has a use for one. */
+static bool check_directives(const Reader *reader)
+{
+    const char *at = reader->text;
+    for (int count = 0; (at = strstr(at, "%TAG")); at++)
+        if (++count > MOST_DIRECTIVES)
+            return fail_in(reader->error, place_of_byte(reader, at - reader->text),
+                           "more than the limit of %d %%TAG lines", MOST_DIRECTIVES);
+    return true;
+}
+
 DocNode *document_parse(Document *document, const char *text, size_t length, Place start,
                         GError **error)
 {
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     Reader reader = {
         .document = document, .text = text, .start = start, .anchors = anchors, .error = error};
+    if (!check_directives(&reader))
+        return NULL;
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, length);
     DocNode *root = read_stream(&reader);
