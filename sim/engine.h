@@ -107,16 +107,17 @@ static inline bool shard_next(Shard *shard, Event *event)
     return true;
 }
 
-/* How many events of the window are still to come. shard_peek shows one of them, for prefetching.
- */
-static inline ptrdiff_t shard_remaining(const Shard *shard)
+/* How many events of the window are still to come. */
+static inline size_t shard_remaining(const Shard *shard)
 {
     return shard->queue.last - shard->queue.next;
 }
 
-static inline Event shard_peek(const Shard *shard, ptrdiff_t ahead)
+/* For prefetching: the window's events in the order in which they run. Those of one actor may yet
+ * trade places. */
+static inline Event shard_peek(const Shard *shard, size_t index)
 {
-    return shard->queue.next[ahead];
+    return shard->queue.slots[index];
 }
 
 /* For the running actor itself. */

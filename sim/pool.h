@@ -7,6 +7,9 @@
 
 #include "sim/pages.h"
 
+/* For the packet path, where the compiler's own judgement falls short. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 typedef struct {
     void *free;
     size_t in_use;
@@ -21,7 +24,7 @@ void pool_clear(Pool *pool);
 void pool_grow(Pool *pool);
 
 /* The record's contents are undefined. */
-static inline void *pool_take(Pool *pool)
+ALWAYS_INLINE void *pool_take(Pool *pool)
 {
     if (G_UNLIKELY(!pool->free))
         pool_grow(pool);

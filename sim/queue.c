@@ -2,11 +2,7 @@
 
 #include <string.h>
 
-enum {
-    FEW_EVENTS = 12,   /* sorted by insertion alone */
-    CROWDED_BIN = 192, /* too many to leave to insertion */
-    HEADROOM = 64,     /* kept free before the sorted events, for queue_push_window */
-};
+enum { LONGEST_WALK = 256 }; /* an actor with more events out of order has the window sorted */
 
 typedef struct {
     SimTime time;
@@ -19,7 +15,7 @@ void queue_init(EventQueue *queue, SimTime lookahead, uint32_t actors)
     g_assert(lookahead > 0 && actors <= EVENT_MAX_ACTORS);
     memset(queue, 0, sizeof *queue);
     queue->bucket_bits = MIN(g_bit_storage(lookahead) - 1, EVENT_OFFSET_BITS);
-    queue->actor_bits = g_bit_storage(MAX(actors, 1) - 1);
+    queue->last_slots = g_new0(uint32_t, actors);
     queue->horizon = WHEEL_BUCKETS * queue_bucket_length(queue);
     queue->overflow = g_array_new(FALSE, FALSE, sizeof(FarEvent));
     pool_init(&queue->chunks, sizeof(Chunk));
@@ -27,8 +23,9 @@ void queue_init(EventQueue *queue, SimTime lookahead, uint32_t actors)
 
 void queue_clear(EventQueue *queue)
 {
-    g_free(queue->sorted);
-    g_free(queue->bins);
+    g_free(queue->slots);
+    g_free(queue->earlier_slots);
+    g_free(queue->last_slots);
     g_array_unref(queue->overflow);
     pool_clear(&queue->chunks);
 }
@@ -108,90 +105,91 @@ size_t queue_bucket_size(const EventQueue *queue, SimTime bucket_start)
     return bucket_size(&queue->wheel[bucket_start >> queue->bucket_bits & (WHEEL_BUCKETS - 1)]);
 }
 
-static const Event *chunk_end(const Bucket *bucket, const Chunk *chunk)
+static void reserve_slots(EventQueue *queue, size_t count)
 {
-    return chunk->next ? chunk->events + CHUNK_EVENTS : bucket->cursor;
+    if (count <= queue->slot_count && queue->slots)
+        return;
+    queue->slot_count = 2 * count + 1;
+    queue->slots = g_renew(Event, queue->slots, queue->slot_count);
+    queue->earlier_slots = g_renew(uint32_t, queue->earlier_slots, queue->slot_count);
 }
 
-static void insertion_sort(Event *events, size_t count)
+/* Moves the events of the open bucket into the slots, and returns how many they are. */
+static size_t take_bucket(EventQueue *queue)
 {
-    events[-1].key = 0; /* stops the inner loop */
-    for (Event *at = events + 1; at < events + count; at++) {
-        if (at[-1].key <= at->key)
-            continue;
-        Event event = *at;
-        Event *hole = at;
-        do
-            hole[0] = hole[-1];
-        while ((--hole)[-1].key > event.key);
-        *hole = event;
+    size_t index = queue->bucket_start >> queue->bucket_bits & (WHEEL_BUCKETS - 1);
+    Bucket *bucket = &queue->wheel[index];
+    size_t count = bucket_size(bucket), taken = 0;
+    reserve_slots(queue, count);
+        for (Chunk *chunk = bucket->first, *next; chunk; chunk = next, taken += CHUNK_EVENTS) {
+            next = chunk->next;
+            memcpy(queue->slots + taken, chunk->events,
+                   MIN(count - taken, CHUNK_EVENTS) * sizeof(Event));
+            pool_give(&queue->chunks, chunk);
+        }
+    *bucket = (Bucket){0};
+    queue->occupied[index / 64] &= ~(UINT64_C(1) << index % 64);
+    return count;
+}
+
+/* A control step can fall inside a bucket. What lies at or after it goes back to wait. */
+static size_t return_late_events(EventQueue *queue, size_t count)
+{
+    size_t kept = 0;
+    for (const Event *at = queue->slots; at < queue->slots + count; at++) {
+        if (queue_time_of(queue, *at) < queue->window_end)
+            queue->slots[kept++] = *at;
+        else
+            queue_append(queue, queue->bucket_start, *at);
     }
+    return kept;
+}
+
+/* Whether `key` is of the same actor as `other`, and comes before it. One comparison does both. */
+static inline bool must_precede(uint64_t key, uint64_t other)
+{
+    uint64_t last_key = key | ((UINT64_C(1) << EVENT_ACTOR_SHIFT) - 1);
+    return other - key - 1 < last_key - key;
+}
+
+/* Chains `slot` to its actor's latest, which it returns. An actor that has none in this window
+ * gives a stale slot: one that holds another's event, or else `slot` itself. */
+static inline uint32_t chain(const EventQueue *queue, uint32_t slot)
+{
+    uint32_t *last = &queue->last_slots[event_actor(queue->slots[slot])];
+    uint32_t earlier = MIN(*last, slot);
+    *last = slot;
+    return queue->earlier_slots[slot] = earlier;
+}
+
+/* An insertion sort among one actor's slots from `first` on. Returns how far the event moved. */
+static inline size_t walk_back(const EventQueue *queue, uint32_t slot, uint32_t first)
+{
+    Event *slots = queue->slots, event = slots[slot];
+    size_t steps = 0;
+    for (uint32_t earlier; (earlier = queue->earlier_slots[slot]) >= first && earlier != slot &&
+                           must_precede(event.key, slots[earlier].key);
+         slot = earlier, steps++)
+        slots[slot] = slots[earlier];
+    slots[slot] = event;
+    return steps;
+}
+
+/* Gives up on a crowded actor, for which insertion would take quadratic time. */
+static bool order_each_actor(const EventQueue *queue, size_t count)
+{
+    const Event *slots = queue->slots;
+    for (uint32_t slot = 0; slot < count; slot++)
+        if (G_UNLIKELY(must_precede(slots[slot].key, slots[chain(queue, slot)].key)) &&
+            walk_back(queue, slot, 0) > LONGEST_WALK)
+            return false;
+    return true;
 }
 
 static int compare_keys(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
     uint64_t left = ((const Event *)a)->key, right = ((const Event *)b)->key;
     return (left > right) - (left < right);
-}
-
-/* A stable counting sort on the keys' top bits, with about as many bins as events. */
-static void sort_roughly(EventQueue *queue, const Bucket *bucket, size_t count, Event *sorted)
-{
-    unsigned bin_bits = g_bit_storage(count);
-    unsigned shift = EVENT_ACTOR_SHIFT + queue->actor_bits - bin_bits;
-    size_t bin_count = (size_t)1 << bin_bits;
-    uint32_t *bins = memset(queue->bins, 0, bin_count * sizeof *bins);
-    for (const Chunk *chunk = bucket->first; chunk; chunk = chunk->next)
-        for (const Event *at = chunk->events, *end = chunk_end(bucket, chunk); at < end; at++)
-            bins[at->key >> shift]++;
-
-    uint32_t total = 0, fullest = 0;
-    for (size_t bin = 0; bin < bin_count; bin++) {
-        uint32_t size = bins[bin];
-        bins[bin] = total;
-        total += size;
-        fullest |= size;
-    }
-    for (const Chunk *chunk = bucket->first; chunk; chunk = chunk->next)
-        for (const Event *at = chunk->events, *end = chunk_end(bucket, chunk); at < end; at++)
-            sorted[bins[at->key >> shift]++] = *at;
-
-    for (size_t bin = 0, start = 0; fullest > CROWDED_BIN && bin < bin_count; start = bins[bin++])
-        if (bins[bin] - start > CROWDED_BIN)
-            g_qsort_with_data(sorted + start, bins[bin] - start, sizeof(Event), compare_keys, NULL);
-}
-
-static void reserve_sorted(EventQueue *queue, size_t count)
-{
-    if (count + HEADROOM <= queue->sorted_capacity)
-        return;
-    queue->sorted_capacity = 2 * count + HEADROOM;
-    queue->sorted = g_renew(Event, queue->sorted, queue->sorted_capacity);
-    queue->bins = g_renew(uint32_t, queue->bins, 2 * queue->sorted_capacity);
-}
-
-static void empty_bucket(EventQueue *queue, Bucket *bucket)
-{
-    for (Chunk *chunk = bucket->first, *next; chunk; chunk = next) {
-        next = chunk->next;
-        pool_give(&queue->chunks, chunk);
-    }
-    *bucket = (Bucket){0};
-    size_t index = bucket - queue->wheel;
-    queue->occupied[index / 64] &= ~(UINT64_C(1) << index % 64);
-}
-
-/* A control step can fall inside a bucket. What lies at or after it goes back to wait. */
-static void return_late_events(EventQueue *queue)
-{
-    Event *kept = queue->next;
-    for (const Event *at = queue->next; at < queue->last; at++) {
-        if (queue_time_of(queue, *at) < queue->window_end)
-            *kept++ = *at;
-        else
-            queue_append(queue, queue->bucket_start, *at);
-    }
-    queue->last = kept;
 }
 
 void queue_open(EventQueue *queue, SimTime bucket_start, SimTime end)
@@ -204,37 +202,22 @@ void queue_open(EventQueue *queue, SimTime bucket_start, SimTime end)
         queue_append(queue, far.time, far.event);
     }
 
-    Bucket *bucket = &queue->wheel[bucket_start >> queue->bucket_bits & (WHEEL_BUCKETS - 1)];
-    size_t count = bucket_size(bucket);
-    reserve_sorted(queue, count);
-    Event *sorted = queue->sorted + HEADROOM;
-    if (count > FEW_EVENTS)
-        sort_roughly(queue, bucket, count, sorted);
-    else if (count > 0)
-        memcpy(sorted, bucket->first->events, count * sizeof *sorted);
-    insertion_sort(sorted, count);
-    empty_bucket(queue, bucket);
-    queue->next = sorted;
-    queue->last = sorted + count;
+    size_t count = take_bucket(queue);
     if (end < bucket_start + queue_bucket_length(queue))
-        return_late_events(queue);
+        count = return_late_events(queue, count);
+    while (!order_each_actor(queue, count))
+        g_qsort_with_data(queue->slots, count, sizeof(Event), compare_keys, NULL);
+    queue->next = queue->slots;
+    queue->last = queue->slots + count;
 }
 
-static void restore_headroom(EventQueue *queue)
-{
-    size_t count = queue->last - queue->next;
-    reserve_sorted(queue, count);
-    queue->next = memmove(queue->sorted + HEADROOM, queue->sorted, count * sizeof(Event));
-    queue->last = queue->next + count;
-}
-
-/* The places of events that have run are free, so the new one enters from the front. */
 void queue_push_window(EventQueue *queue, Event event)
 {
-    if (G_UNLIKELY(queue->next == queue->sorted))
-        restore_headroom(queue);
-    Event *hole = --queue->next;
-    for (; hole + 1 < queue->last && hole[1].key <= event.key; hole++)
-        hole[0] = hole[1];
-    *hole = event;
+    size_t first = queue->next - queue->slots, slot = queue->last - queue->slots;
+    reserve_slots(queue, slot + 1);
+    queue->next = queue->slots + first;
+    queue->last = queue->slots + slot + 1;
+    queue->slots[slot] = event;
+    chain(queue, slot);
+    walk_back(queue, slot, first);
 }

@@ -1,9 +1,9 @@
 /* The pending events of one shard: a timing wheel, with a heap for what lies beyond it.
  *
  * A bucket is never longer than the lookahead, so nothing that one actor does within it can reach
- * another within it. A bucket that comes due is therefore sorted by actor first and by time
- * second. That takes one counting pass, keeps an actor's state in cache for all of its events,
- * and leaves an event that it schedules for the same bucket only a few places to travel. */
+ * another within it. A bucket that comes due therefore needs no sorting as a whole: only each
+ * actor's own events must be in order, and most actors have one. Events stay in the slots in which
+ * they came, and those of one actor trade slots where they must. */
 #pragma once
 
 #include <stdbool.h>
@@ -27,15 +27,16 @@ typedef struct {
 } Bucket;
 
 typedef struct {
-    /* The open window: its events, sorted, lie from `next` to `last`. */
+    /* The open window: its events lie from `next` to `last`. */
     Event *next, *last;
     SimTime bucket_start, window_end;
 
     SimTime horizon; /* where the wheel ends */
-    unsigned bucket_bits, actor_bits;
-    Event *sorted;
-    size_t sorted_capacity;
-    uint32_t *bins;
+    unsigned bucket_bits;
+    Event *slots;
+    size_t slot_count;
+    uint32_t *earlier_slots; /* by slot: the one before it of the same actor */
+    uint32_t *last_slots;    /* by actor */
     Pool chunks;
     GArray *overflow;
     uint64_t overflow_sequence;
@@ -74,7 +75,7 @@ static inline SimTime queue_time_of(const EventQueue *queue, Event event)
     return (queue->bucket_start & ~(SimTime)EVENT_OFFSET_MASK) | event_offset(event);
 }
 
-static inline void queue_append(EventQueue *queue, SimTime time, Event stamped)
+ALWAYS_INLINE void queue_append(EventQueue *queue, SimTime time, Event stamped)
 {
     Bucket *bucket = &queue->wheel[time >> queue->bucket_bits & (WHEEL_BUCKETS - 1)];
     if (G_UNLIKELY(bucket->cursor == bucket->limit))
@@ -83,7 +84,7 @@ static inline void queue_append(EventQueue *queue, SimTime time, Event stamped)
 }
 
 /* For an event that is known to lie beyond the open window. */
-static inline void queue_push_later(EventQueue *queue, SimTime time, Event event)
+ALWAYS_INLINE void queue_push_later(EventQueue *queue, SimTime time, Event event)
 {
     if (G_LIKELY(time < queue->horizon))
         queue_append(queue, time, queue_stamp(time, event));
@@ -91,7 +92,7 @@ static inline void queue_push_later(EventQueue *queue, SimTime time, Event event
         queue_push_overflow(queue, time, queue_stamp(time, event));
 }
 
-static inline void queue_push(EventQueue *queue, SimTime time, Event event)
+ALWAYS_INLINE void queue_push(EventQueue *queue, SimTime time, Event event)
 {
     if (G_UNLIKELY(time < queue->window_end))
         queue_push_window(queue, queue_stamp(time, event));

@@ -25,7 +25,7 @@ static inline void lane_credits_changed(Port *port, unsigned vl)
     port->ready_vls = ((port->ready_vls & ~(1U << vl)) | covered << vl) & port->waiting_vls;
 }
 
-static inline void lane_head_changed(Port *port, unsigned vl)
+ALWAYS_INLINE void lane_head_changed(Port *port, unsigned vl)
 {
     Lane *lane = &port->lanes[vl];
     if (lane->queue.head) {

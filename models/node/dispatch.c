@@ -118,14 +118,12 @@ __attribute__((flatten)) void dispatch_window(void *context, Shard *shard)
 {
     const Network *network = context;
     Node *nodes = network->nodes;
-    bool prefetches =
-        network->port_bytes > CACHED_PORT_BYTES && shard_remaining(shard) > FEW_EVENTS;
-    if (prefetches)
-        fetch_first(nodes, shard);
+    Lookout lookout;
+    lookout_open(&lookout, network, shard);
     Event event;
-    while (shard_next(shard, &event)) {
-        if (prefetches)
-            fetch_ahead(nodes, shard);
+    for (size_t running = 0; shard_next(shard, &event); running++) {
+        if (running < lookout.count)
+            fetch_ahead(&lookout, shard, running);
         Node *node = &nodes[event_actor(event)];
         if (node->kind != NODE_CA)
             run_at_switch(network, shard, node, event);

@@ -1,132 +1,151 @@
 /* A hop touches a chain of cache lines, each found from the one before. Five stages fetch them for
  * events that are still to come, each stage reading only what the one before it asked for. A wrong
- * guess wastes a fetch and changes nothing. */
+ * guess wastes a fetch and changes nothing.
+ *
+ * The kinds of a window's events follow no pattern, so a branch on one is often missed. The stages
+ * therefore `choose`, and where there is nothing to fetch they name a line that is already there. */
 #pragma once
 
 #include "models/node/adapter.h"
+#include "models/node/network.h"
 #include "models/node/switch.h"
 
-/* GCC deletes a call that only prefetches, unless it is inlined first. */
-#define FETCHES static inline __attribute__((always_inline))
+enum {
+    CACHED_PORT_BYTES = 512 * 1024, /* a fabric with less stays in cache, and is faster without */
+    FEW_EVENTS = 8,                 /* in a window that is not worth it */
+    STAGE_EVENTS = 5,               /* that run between one stage and the next */
+    STAGES = 5,
+    LEADS = 32,
+};
 
-/* A fabric with less port state than this stays in cache, and is faster without. */
-enum { CACHED_PORT_BYTES = 512 * 1024 };
+_Static_assert(LEADS >= STAGES * STAGE_EVENTS, "each event in the stages has a lead");
 
-enum { NODE_AHEAD = 24, PORT_AHEAD = 18, ONWARD_AHEAD = 11, SENDER_AHEAD = 6, REQUEST_AHEAD = 2 };
-enum { FEW_EVENTS = 8 }; /* in a window that is not worth it */
+/* What the stages have found out about an event so far. */
+typedef struct {
+    const Node *node;
+    const Port *port;     /* its own, and then the one whose lane it will change */
+    const uint8_t *route; /* the number of an arriving packet's output, or else of its own port */
+    WorkRequest *const *request;
+} Lead;
 
-FETCHES void fetch_lines(const void *start, size_t bytes)
+typedef struct {
+    const Node *nodes;
+    size_t count; /* of the events to fetch for */
+    WorkRequest *no_request;
+    Lead leads[LEADS];
+} Lookout;
+
+/* The empty statement keeps the compiler from making a branch of it. */
+ALWAYS_INLINE const void *choose(bool condition, const void *if_so, const void *if_not)
 {
-    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)start + offset);
+    __asm__("" : "+r"(if_so), "+r"(if_not));
+    return condition ? if_so : if_not;
 }
 
-FETCHES void fetch_receiving_half(const Port *port)
+ALWAYS_INLINE void fetch_port(const Port *port, bool will_send)
 {
     __builtin_prefetch(port);
+    __builtin_prefetch((const char *)port + (size_t)CACHE_LINE * will_send);
     __builtin_prefetch(port->lanes);
 }
 
-FETCHES void fetch_sending_half(const Port *port)
+ALWAYS_INLINE void fetch_node(const Lookout *lookout, Event event, Lead *lead)
 {
-    __builtin_prefetch((const char *)port + CACHE_LINE);
+    lead->node = &lookout->nodes[event_actor(event)];
+    lead->request = &lookout->no_request;
+    __builtin_prefetch(lead->node);
 }
 
-FETCHES void fetch_node(const Node *node, Event event G_GNUC_UNUSED)
+ALWAYS_INLINE void fetch_own(Event event, Lead *lead)
 {
-    __builtin_prefetch(node);
+    const Node *node = lead->node;
+    const Port *port = lead->port = node_port(node, event_port(event));
+    fetch_port(port, event_kind(event) == EVENT_SENT);
+    __builtin_prefetch(choose(event_kind(event) == EVENT_ARRIVAL, event.pointer, port));
+    size_t dlid = event_hint(event) & -(size_t)(event_hint(event) < node->lft_size);
+    lead->route = (const uint8_t *)choose(dlid, node->lft, &port->number) + dlid;
+    __builtin_prefetch(choose(node->kind == NODE_CA, node->queue_pairs, lead->route));
 }
 
-FETCHES void fetch_own(const Node *node, Event event)
+/* The output of a packet that arrives, or the input of one that has left, and the next to leave. */
+ALWAYS_INLINE void fetch_onward(Event event, Lead *lead)
 {
-    const Port *port = node_port(node, event_port(event));
-    fetch_receiving_half(port);
-    if (event_kind(event) != EVENT_ARRIVAL) {
-        if (event_kind(event) == EVENT_SENT)
-            fetch_sending_half(port);
-        return;
-    }
-    __builtin_prefetch(event.pointer);
-    if (node->kind != NODE_SWITCH)
-        __builtin_prefetch(node->queue_pairs);
-    else
-        __builtin_prefetch(node->lft + event_hint(event));
+    const Port *port = lead->port;
+    const Packet *head = port->lanes[0].queue.head;
+    bool arrives = event_kind(event) == EVENT_ARRIVAL, has_left = event_kind(event) == EVENT_SENT;
+    __builtin_prefetch(choose(!arrives & (head != NULL), head, port));
+    unsigned input = (Holding){event.word}.input;
+    unsigned number = *lead->route ^ ((*lead->route ^ input) & -(unsigned)has_left);
+    number &= -(unsigned)(number <= lead->node->port_count);
+    const Port *other = choose(number, node_port(lead->node, number), port);
+    fetch_port(other, arrives | (!has_left & port->stalled));
+    lead->port = choose(arrives, other, port);
 }
 
-FETCHES void fetch_onward(const Node *node, Event event)
+ALWAYS_INLINE void fetch_queue_pair(Event event, Lead *lead)
 {
-    if (event_kind(event) != EVENT_ARRIVAL) {
-        const Port *port = node_port(node, event_port(event));
-        __builtin_prefetch(port->lanes[0].queue.head);
-        if (event_kind(event) != EVENT_SENT)
-            __builtin_prefetch((const char *)port + CACHE_LINE * port->stalled);
-        else if (node->kind == NODE_SWITCH)
-            fetch_receiving_half(node_port(node, (Holding){event.word}.input));
-    } else if (node->kind != NODE_SWITCH) {
-        const QueuePair *qp = adapter_queue_pair(node, ((const Packet *)event.pointer)->dest_qp);
+    const Packet *head = lead->port->lanes[0].queue.head;
+    if (event_kind(event) == EVENT_ARRIVAL) {
+        const QueuePair *qp =
+            adapter_queue_pair(lead->node, ((const Packet *)event.pointer)->dest_qp);
         if (qp) {
             __builtin_prefetch(qp);
             __builtin_prefetch(&qp->responder);
         }
-    } else if (event_hint(event) < node->lft_size &&
-               node->lft[event_hint(event)] <= node->port_count) {
-        const Port *output = node_port(node, node->lft[event_hint(event)]);
-        fetch_receiving_half(output);
-        fetch_sending_half(output);
+    } else if (head && !(head->flags & PACKET_MAD)) {
+        const QueuePair *qp = head->sender;
+        __builtin_prefetch(qp);
+        __builtin_prefetch(&qp->requester);
+        lead->request = &qp->requester.current;
     }
 }
 
-FETCHES void fetch_sender(const Node *node, Event event)
+/* At a switch: the packet behind which one will queue, or the one that will come to the head. */
+ALWAYS_INLINE void fetch_queue(Event event, Lead *lead)
 {
-    if (event_kind(event) == EVENT_ARRIVAL) {
-        if (node->kind == NODE_SWITCH && event_hint(event) < node->lft_size &&
-            node->lft[event_hint(event)] <= node->port_count)
-            __builtin_prefetch(node_port(node, node->lft[event_hint(event)])->lanes[0].queue.tail);
+    if (G_UNLIKELY(lead->node->kind == NODE_CA)) {
+        fetch_queue_pair(event, lead);
         return;
     }
-    const Packet *first = node_port(node, event_port(event))->lanes[0].queue.head;
-    if (!first)
+    _Static_assert(offsetof(Packet, next) == 0, "a packet is its own link");
+    const PacketQueue *queue = &lead->port->lanes[0].queue;
+    Packet *const *link = choose(event_kind(event) == EVENT_ARRIVAL, &queue->tail, queue->head);
+    link = choose(queue->head, link, &queue->head);
+    __builtin_prefetch(choose(*link, *link, queue));
+}
+
+/* Each stage takes the event at its distance from the one that is `running`, if there is one. */
+ALWAYS_INLINE void fetch_ahead(Lookout *lookout, const Shard *shard, size_t running)
+{
+    Lead *leads = lookout->leads;
+    size_t at = running + (size_t)STAGES * STAGE_EVENTS;
+    if (at < lookout->count)
+        fetch_node(lookout, shard_peek(shard, at), &leads[at % LEADS]);
+    at -= STAGE_EVENTS;
+    if (at < lookout->count)
+        fetch_own(shard_peek(shard, at), &leads[at % LEADS]);
+    at -= STAGE_EVENTS;
+    if (at < lookout->count)
+        fetch_onward(shard_peek(shard, at), &leads[at % LEADS]);
+    at -= STAGE_EVENTS;
+    if (at < lookout->count)
+        fetch_queue(shard_peek(shard, at), &leads[at % LEADS]);
+    at -= STAGE_EVENTS;
+    if (at < lookout->count) {
+        const WorkRequest *request = *leads[at % LEADS].request;
+        __builtin_prefetch(choose(request, request, lookout));
+    }
+}
+
+/* Fills the stages with a window's first events, as if others had run before them. */
+ALWAYS_INLINE void lookout_open(Lookout *lookout, const Network *network, const Shard *shard)
+{
+    lookout->count = 0;
+    if (network->port_bytes <= CACHED_PORT_BYTES || shard_remaining(shard) <= FEW_EVENTS)
         return;
-    if (node->kind != NODE_CA)
-        __builtin_prefetch(first->next);
-    else
-        fetch_lines(first->sender, 2 * CACHE_LINE);
-}
-
-FETCHES void fetch_request(const Node *node, Event event)
-{
-    if (node->kind != NODE_CA)
-        return;
-    const Packet *first = node_port(node, event_port(event))->lanes[0].queue.head;
-    if (first && !(first->flags & PACKET_MAD))
-        __builtin_prefetch(((const QueuePair *)first->sender)->requester.current);
-}
-
-/* One stage, for the event that is `ahead` places on, if there is one. */
-#define FETCH(stage, ahead)                                                                        \
-    do {                                                                                           \
-        if ((ahead) < remaining)                                                                   \
-            stage(&nodes[event_actor(shard_peek(shard, ahead))], shard_peek(shard, ahead));        \
-    } while (0)
-
-FETCHES void fetch_ahead(const Node *nodes, const Shard *shard)
-{
-    ptrdiff_t remaining = shard_remaining(shard);
-    FETCH(fetch_node, NODE_AHEAD);
-    FETCH(fetch_own, PORT_AHEAD);
-    FETCH(fetch_onward, ONWARD_AHEAD);
-    FETCH(fetch_sender, SENDER_AHEAD);
-    FETCH(fetch_request, REQUEST_AHEAD);
-}
-
-/* For a window's first events, which no earlier one could see coming. */
-FETCHES void fetch_first(const Node *nodes, const Shard *shard)
-{
-    ptrdiff_t remaining = shard_remaining(shard);
-    for (ptrdiff_t i = 0; i <= MIN(NODE_AHEAD, remaining); i++)
-        FETCH(fetch_node, i);
-    for (ptrdiff_t i = 0; i <= MIN(PORT_AHEAD, remaining); i++)
-        FETCH(fetch_own, i);
-    for (ptrdiff_t i = 0; i <= MIN(ONWARD_AHEAD, remaining); i++)
-        FETCH(fetch_onward, i);
+    lookout->nodes = network->nodes;
+    lookout->count = shard_remaining(shard);
+    lookout->no_request = NULL;
+    for (size_t running = -(size_t)STAGES * STAGE_EVENTS; running != 0; running++)
+        fetch_ahead(lookout, shard, running);
 }
