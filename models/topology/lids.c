@@ -73,8 +73,3 @@ bool topology_assign_lid_ranges(Topology *topology, uint8_t lmc, GError **error)
     }
     return true;
 }
-
-bool topology_assign_lids(Topology *topology, GError **error)
-{
-    return topology_assign_lid_ranges(topology, 0, error);
-}

@@ -10,8 +10,6 @@ enum { MAX_LMC = 7 };
  * of its run. The outcome does not depend on the order of the nodes. Fails if the subnet needs more
  * LIDs than there are. */
 bool topology_assign_lid_ranges(Topology *topology, uint8_t lmc, GError **error);
-/* The same with LMC 0. */
-bool topology_assign_lids(Topology *topology, GError **error);
 
 static inline unsigned port_lid_count(const TopoPort *port)
 {

@@ -263,10 +263,10 @@ bool subnets_assign_lids(Topology *topology, GError **error)
 {
     g_autoptr(SubnetMap) map = subnet_map_new(topology);
     if (!map->is_routed)
-        return topology_assign_lids(topology, error);
+        return topology_assign_lid_ranges(topology, 0, error);
     for (uint32_t subnet = 0; subnet < map->count; subnet++) {
         g_autoptr(Topology) part = subnet_topology(map, subnet);
-        if (!topology_assign_lids(part, error))
+        if (!topology_assign_lid_ranges(part, 0, error))
             return false;
         copy_lids(map, subnet, part->nodes);
     }

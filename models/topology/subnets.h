@@ -52,5 +52,6 @@ char *prefix_format(uint64_t prefix);
 
 /* One subnet as a topology of its own, in which routers are end nodes. */
 Topology *subnet_topology(const SubnetMap *map, uint32_t subnet);
-/* As topology_assign_lids does, for each subnet on its own if routers part them. */
+/* One LID for each port, as topology_assign_lid_ranges gives them, for each subnet on its own if
+ * routers part them. */
 bool subnets_assign_lids(Topology *topology, GError **error);

@@ -8,7 +8,7 @@ enum { SPARE_PORTS = 4, TYPED_PORTS = 16 };
 
 static Topology *with_lids(Topology *topology)
 {
-    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert(topology_assign_lid_ranges(topology, 0, NULL));
     return topology;
 }
 

@@ -13,7 +13,7 @@ TEST_ROWS(valid_lids_stay_and_the_rest_fill_the_gaps_by_guid, 2)
         topology_add_node(topology, NODE_SWITCH, 1, row + 1, "sw");
         topology->nodes[i].ports[0].lid = by_guid[row].had;
     }
-    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert(topology_assign_lid_ranges(topology, 0, NULL));
     for (unsigned i = 0; i <= last; i++)
         ck_assert_uint_eq(topology->nodes[i].ports[0].lid,
                           by_guid[topology->nodes[i].guid - 1].gets);
@@ -22,7 +22,7 @@ TEST_ROWS(valid_lids_stay_and_the_rest_fill_the_gaps_by_guid, 2)
 TEST(only_the_cabled_ports_of_an_adapter_get_a_lid)
 {
     g_autoptr(Topology) topology = load_spec("graph { node [type=hca]; a:2 -- b }", NULL);
-    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert(topology_assign_lid_ranges(topology, 0, NULL));
     ck_assert_uint_eq(topology->nodes[0].ports[1].lid, 0);
     ck_assert_uint_eq(topology->nodes[0].ports[2].lid, 1);
 }
@@ -32,9 +32,9 @@ TEST(a_subnet_holds_49151_lids_and_no_more)
     g_autoptr(Topology) topology = topology_new();
     while (topology->node_count < 49151)
         topology_add_node(topology, NODE_SWITCH, 1, topology->node_count + 1, "sw");
-    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert(topology_assign_lid_ranges(topology, 0, NULL));
     topology_add_node(topology, NODE_SWITCH, 1, 1 << 20, "sw");
-    ck_assert(!topology_assign_lids(topology, NULL));
+    ck_assert(!topology_assign_lid_ranges(topology, 0, NULL));
 }
 
 TEST(an_lmc_gives_adapters_aligned_runs_and_switches_one_lid)

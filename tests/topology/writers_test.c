@@ -16,7 +16,7 @@ static char *written(Write *write, const Topology *topology, unsigned expected_w
 static void assert_round_trips(const char *spec)
 {
     g_autoptr(Topology) topology = load_spec(spec, NULL);
-    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert(topology_assign_lid_ranges(topology, 0, NULL));
     g_autofree char *expected = everything_in(topology);
     for (int format = 0; format < 2; format++) {
         g_autofree char *text = written(format ? write_dot : write_ibnetdiscover, topology, 0);
@@ -74,7 +74,7 @@ TEST_ROWS(control_characters_neither_reach_the_terminal_nor_merge_nodes, 2)
 {
     g_autoptr(Topology) topology =
         load_spec("graph { node [type=hca]; \"a\033b\" -- \"a\ab\" }", NULL);
-    ck_assert(topology_assign_lids(topology, NULL));
+    ck_assert(topology_assign_lid_ranges(topology, 0, NULL));
     g_autofree char *text = written(_i ? write_dot : write_ibnetdiscover, topology, 0);
     ck_assert_ptr_null(strpbrk(text, "\033\a"));
     g_autoptr(Topology) again = load_saved(text, NULL);
