@@ -264,13 +264,13 @@ static bool scan_choice(const char **at, size_t length, const char *const *choic
 bool scan_rate(const char **at, ListedRate *rate, GError **error)
 {
     int width = 0, speed = 0;
-    *at += strspn(*at, " \t");
+    scan_text(at, "");
     size_t length = strspn(*at, "0123456789?");
     length += g_ascii_tolower((*at)[length]) == 'x';
     if (!scan_choice(at, length, width_names, &rate->has_width, &width, error))
         return false;
-    *at += strspn(*at, " \t");
-    if (!scan_choice(at, strcspn(*at, " \t"), speed_names, &rate->has_speed, &speed, error))
+    scan_text(at, "");
+    if (!scan_choice(at, strcspn(*at, " \t\u00A0"), speed_names, &rate->has_speed, &speed, error))
         return false;
     rate->width = width;
     rate->speed = speed;

@@ -105,10 +105,11 @@ bool source_read_lines(const Source *source, const LineFormat *format, void *rea
     return true;
 }
 
+/* Text that was pasted from a web page or a mail has no-break spaces. */
 static const char *skip_blanks(const char *at)
 {
-    while (*at == ' ' || *at == '\t')
-        at++;
+    while (*at == ' ' || *at == '\t' || (at[0] == '\xC2' && at[1] == '\xA0'))
+        at = g_utf8_next_char(at);
     return at;
 }
 
