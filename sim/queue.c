@@ -121,12 +121,12 @@ static size_t take_bucket(EventQueue *queue)
     Bucket *bucket = &queue->wheel[index];
     size_t count = bucket_size(bucket), taken = 0;
     reserve_slots(queue, count);
-        for (Chunk *chunk = bucket->first, *next; chunk; chunk = next, taken += CHUNK_EVENTS) {
-            next = chunk->next;
-            memcpy(queue->slots + taken, chunk->events,
-                   MIN(count - taken, CHUNK_EVENTS) * sizeof(Event));
-            pool_give(&queue->chunks, chunk);
-        }
+    for (Chunk *chunk = bucket->first, *next; chunk; chunk = next, taken += CHUNK_EVENTS) {
+        next = chunk->next;
+        memcpy(queue->slots + taken, chunk->events,
+               MIN(count - taken, CHUNK_EVENTS) * sizeof(Event));
+        pool_give(&queue->chunks, chunk);
+    }
     *bucket = (Bucket){0};
     queue->occupied[index / 64] &= ~(UINT64_C(1) << index % 64);
     return count;

@@ -3,7 +3,8 @@
  * guess wastes a fetch and changes nothing.
  *
  * The kinds of a window's events follow no pattern, so a branch on one is often missed. The stages
- * therefore `choose`, and where there is nothing to fetch they name a line that is already there. */
+ * therefore `choose`, and where there is nothing to fetch they name a line that is already there.
+ */
 #pragma once
 
 #include "models/node/adapter.h"
