@@ -3,7 +3,7 @@
 #include "models/topology/names.h"
 #include "models/topology/shape.h"
 
-char *cable_rate_name(const TopoCable *cable)
+static char *cable_rate_name(const TopoCable *cable)
 {
     if (cable->has_width && cable->has_speed)
         return g_strjoin(" ", width_names[cable->width], speed_names[cable->speed], NULL);

@@ -4,7 +4,7 @@
 #include "models/topology/graph.h"
 
 typedef struct {
-    char *name; /* as cable_rate_name gives it */
+    char *name; /* "4x EDR", or as much of that as the cables state, or RATE_UNSTATED */
     uint32_t cables;
 } RateCount;
 
@@ -26,7 +26,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 #define RATE_UNSTATED "unstated"
 
-/* "4x EDR", or as much of that as the cable states, or RATE_UNSTATED. */
-char *cable_rate_name(const TopoCable *cable);
 /* The place of the cable's rate in `rates`. */
 unsigned survey_rate_index(const Survey *survey, const TopoCable *cable);

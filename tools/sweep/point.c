@@ -8,7 +8,7 @@
 #include "tools/run/verdict.h"
 #include "tools/sweep/figures.h"
 
-const char *const run_status_names[] = {"ok", "failed", "invalid", "crashed", "missing"};
+static const char *const run_status_names[] = {"ok", "failed", "invalid", "crashed", "missing"};
 
 static GStrv all_assignments(const SweepOptions *options, unsigned point)
 {

@@ -9,8 +9,6 @@
 /* From best to worst. The last two say nothing of the scenario, and are tried again. */
 typedef enum { RUN_OK, RUN_FAILED, RUN_INVALID, RUN_CRASHED, RUN_MISSING } RunStatus;
 
-extern const char *const run_status_names[];
-
 typedef struct {
     const SweepOptions *options;
     GPtrArray *figures;
