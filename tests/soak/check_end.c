@@ -28,7 +28,9 @@ static void check_pools(const Trial *trial)
     bool holds_steps = false; /* as a task does that waits for ever */
     for (const Job *job = workload->jobs; job < workload->jobs + workload->job_count; job++) {
         FlowStatus status = job_tally(job, true).status;
-        held[POOL_WORK_REQUESTS] += status == STATUS_DONE ? 0 : requests_held(job);
+        /* A ping-pong is done with its last answer, whose ACK may be lost. */
+bool may_wait = status != STATUS_DONE || job->traffic->timeout == 0;
+held[POOL_WORK_REQUESTS] += may_wait ? requests_held(job) : 0;
         holds_steps |= job->program && status != STATUS_DONE;
     }
     for (unsigned pool = 0; pool < SHARD_POOLS; pool++) {

@@ -113,7 +113,8 @@ static uint64_t runs_compared(const Trial *trial, const Sign *sign)
     }
 
 static const Sign signs[] = {
-    {"runs that may lose no packet", without, .code = LOSSES | WRONG_QKEYS | UNPLACEABLE},
+    {"runs that may lose no packet", without,
+     .code = LOSSES | WRONG_QKEYS | UNPLACEABLE | MANY_SMPS | MIGRATION},
     {"runs repeated on other shards", runs_compared, .code = ON_OTHER_SHARDS},
     {"runs repeated on threads and ranks", runs_compared, .code = ON_EVERY_SPLIT},
     {"routes walked", routes_walked, .code = 0},

@@ -183,6 +183,8 @@ Premises premises_of(const Scenario *scenario)
     for (unsigned vl = 0; vl < sm->vls; vl++)
         premises.hazards |= qos_serves_vl(&sm->qos, vl) ? 0 : UNSERVED_VLS;
     premises.hazards |= sm->config.hoq_lifetime || sm->config.leaf_hoq_lifetime ? LIFETIMES : 0;
+    premises.hazards |=
+        sm->seat_count * sm->config.outstanding > VL15_BUFFER_PACKETS ? MANY_SMPS : 0;
     premises.hazards |= sm->partitions ? PARTITIONS : 0;
     premises.hazards |= may_loop(&premises, scenario) ? CREDIT_LOOPS : 0;
     premises.settled_at = settling_time(&premises, scenario);

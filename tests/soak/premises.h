@@ -17,6 +17,7 @@ typedef enum {
     UNPLACEABLE = 1 << 9, /* UC or UD messages that their receiver may have no place for */
     UNSERVED_VLS = 1 << 10,
     CREDIT_LOOPS = 1 << 11,
+    MANY_SMPS = 1 << 12, /* the managers together may have more out than a VL15 buffer holds */
 
     UPSETS = NOISE | CUTS | LOST_MANAGERS,
     /* What loses packets between their source and their destination's port */

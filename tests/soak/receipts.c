@@ -39,6 +39,12 @@ static void receipt_free(void *receipt)
     g_free(receipt);
 }
 
+/* A copy that is under way as its tree changes is passed on along the new one too. */
+static bool may_repeat(const Traffic *traffic)
+{
+    return traffic->audience && trial_has(open_receipts->trial, UPSETS);
+}
+
 static void see_delivery(QueuePair *qp, const Delivery *delivery)
 {
     const Flow *flow = ((Endpoint *)qp)->flow;
@@ -51,7 +57,7 @@ static void see_delivery(QueuePair *qp, const Delivery *delivery)
     bool is_in_turn = is_reliable
                           ? delivery->tag == receipt->last_tag + 1
                           : g_hash_table_add(receipt->tags, GUINT_TO_POINTER(delivery->tag));
-    require(invariant, is_in_turn || traffic->op == OP_COMPARE_SWAP,
+    require(invariant, is_in_turn || traffic->op == OP_COMPARE_SWAP || may_repeat(traffic),
             "'%s' delivers message %u after %u", traffic->name, delivery->tag, receipt->last_tag);
     require(ORDER_KEPT,
             is_reliable || delivery->tag > receipt->last_tag ||
@@ -141,9 +147,12 @@ static void check_counts(const Endpoint *sender, const Endpoint *sink)
     require(COUNTERS_TRUE, sink->qp.responder.messages == deliveries,
             "'%s' counts %lu messages of %u", traffic->name, sink->qp.responder.messages,
             deliveries);
-    require(AT_MOST_ONCE, deliveries <= sender->numbered, "'%s' delivered %u messages of %u",
-            traffic->name, deliveries, sender->numbered);
-    require(EXACTLY_ONCE, traffic->transport != TRANSPORT_RC || successes <= deliveries,
+    require(AT_MOST_ONCE, deliveries <= sender->numbered || may_repeat(traffic),
+            "'%s' delivered %u messages of %u", traffic->name, deliveries, sender->numbered);
+    /* A real host tells its program after it has sent the ACK. */
+    bool is_on_bus = sink->qp.host && !open_receipts->trial->is_idle;
+    require(EXACTLY_ONCE,
+            traffic->transport != TRANSPORT_RC || successes <= deliveries || is_on_bus,
             "'%s' completed %u messages, and delivered %u", traffic->name, successes, deliveries);
 }
 
