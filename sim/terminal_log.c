@@ -22,29 +22,32 @@ static bool announces_prompt(const char *escape)
     return g_str_has_prefix(escape, "\033]0;") || g_str_has_prefix(escape, "\033[?2004h");
 }
 
-/* The three forms of ECMA-48: a control string, a control sequence and a plain escape. */
+/* Past a control string, a control sequence, or one of the short escapes that shells and colours
+ * send. NULL for any other, which may be part of a name. */
 static char *skip_escape(char *at)
 {
     if (*++at == ']') {
         at += strcspn(at, "\a\033");
         return at + (*at == '\a');
     }
-    bool is_sequence = *at == '[';
-    for (at += is_sequence; *at >= ' ' && *at <= (is_sequence ? '?' : '/');)
-        at++;
-    return at + (*at >= '0' && *at <= '~');
+    if (*at == '[') {
+        at += 1 + strspn(at + 1, "0123456789:;<=>? ");
+        return *at >= '@' && *at <= '~' ? at + 1 : NULL;
+    }
+    if (at[0] == '(' && at[1] == 'B')
+        return at + 2;
+    return *at && strchr("=>\\", *at) ? at + 1 : NULL;
 }
 
 static size_t drop_escapes(char *line, bool *has_prompt)
 {
     char *to = line;
     for (char *at = line; *at && !(*has_prompt = announces_prompt(at));) {
-        if (*at != ESCAPE) {
+        char *after = *at == ESCAPE ? skip_escape(at) : NULL;
+        if (after)
+            at = after + (to == line && *after == '\r');
+        else
             *to++ = *at++;
-            continue;
-        }
-        at = skip_escape(at);
-        at += to == line && *at == '\r';
     }
     return to - line;
 }
