@@ -27,3 +27,9 @@ struct PortGroups {
 PortGroups *port_groups_new(const Routes *routes, const Topology *topology);
 void port_groups_free(PortGroups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PortGroups, port_groups_free)
+
+static inline PortSet port_group_for(const PortGroups *groups, uint32_t node, uint16_t lid)
+{
+    const SwitchGroups *own = &groups->by_node[node];
+    return own->by_lid ? g_array_index(own->sets, PortSet, own->by_lid[lid]) : (PortSet){0};
+}

@@ -16,12 +16,6 @@ typedef struct {
     unsigned astray;
 } Walks;
 
-static PortSet port_group_for(const PortGroups *groups, uint32_t node, uint16_t lid)
-{
-    const SwitchGroups *own = &groups->by_node[node];
-    return own->by_lid ? g_array_index(own->sets, PortSet, own->by_lid[lid]) : (PortSet){0};
-}
-
 static void follow(Walks *walks, PortRef out, uint16_t lid)
 {
     unsigned channel = out.node * PORT_SLOTS + out.port;
