@@ -30,15 +30,16 @@ Placement check_message_bounds(QueuePair *qp, const Packet *packet)
     return PLACED;
 }
 
-/* Messages are numbered from 1. RC misses none; the others may, but repeat none. */
+/* Messages are numbered from 1. RC misses none. The others may, and a reroute may reorder them,
+ * but none comes twice in a row. */
 void check_stamp(QueuePair *qp, const Packet *packet)
 {
     Responder *responder = &qp->responder;
     if (opcodes[packet->opcode].traits & STARTS_MESSAGE) {
-        int32_t step = (int32_t)(packet->immediate - responder->last_stamped);
+        bool is_repeat = packet->immediate == responder->last_stamped;
         responder->last_stamped = qp->settings->transport == TRANSPORT_RC
                                       ? responder->msn + 1
-                                      : responder->last_stamped + MAX(step, 1);
+                                      : packet->immediate + is_repeat;
     }
     responder->corrupt += !stamp_matches(packet, responder->last_stamped, responder->placed);
 }

@@ -157,6 +157,22 @@ TEST_ROWS(verification_finds_a_payload_that_is_not_the_one_sent, G_N_ELEMENTS(ve
     assert_that(&run, "flows.a.corrupt == 1");
 }
 
+/* The tables move from the long way round to the short cut while datagrams are on the former. */
+TEST_ROWS(messages_that_a_reroute_puts_out_of_order_are_not_corrupt, 2)
+{
+    g_auto(Run) run = run_scenario(
+        "topology: |\n  graph { node [type=switch]; a:2 -- b [length=\"5km\"]; b -- c; a:3 -- c\n"
+        "    node [type=hca]; h0 -- a:1; h1 -- c }\n"
+        "sm: {transport: instant}\noverrides: {ports: 'a:3', plugged: false}\n"
+        "events: {at: 0s, plug: 'a:3'}\n"
+        "traffic: {name: a, from: h0, to: h1, transport: %s, size: 64, verify: true,\n"
+        "          rate: 500Mb/s, start: 99.9ms, count: 300}",
+        _i ? "uc" : "ud");
+    assert_that(&run, "flows.a.messages == 300");
+    assert_that(&run, "flows.a.latency_ns.max - flows.a.latency_ns.min > 20us");
+    assert_that(&run, "flows.a.corrupt == 0");
+}
+
 TEST(a_connection_takes_a_round_trip_before_its_first_message)
 {
     g_auto(Run) run = run_scenario(FLOW("size: 0, cm: true") "links: {length: 1km}");
