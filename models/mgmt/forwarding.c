@@ -102,6 +102,17 @@ static void find_blocks_in_place(Subnet *subnet, uint32_t node)
     }
 }
 
+static unsigned least_mtu_between_switches(const Subnet *subnet)
+{
+    unsigned least = MAX_MTU_CODE;
+    for (uint32_t cable = 0; cable < subnet->graph->cable_count; cable++) {
+        const PortRef *ends = subnet->graph->cables[cable].ends;
+        if (known_as_switch(subnet, ends[0].node) && known_as_switch(subnet, ends[1].node))
+            least = MIN(least, subnet_link_minimum(subnet, ends[0], PORT_INFO_MTU_CAP));
+    }
+    return least;
+}
+
 bool forwarding_route(Subnet *subnet, GError **error)
 {
     lid_memory_apply(subnet);
@@ -109,6 +120,7 @@ bool forwarding_route(Subnet *subnet, GError **error)
     lid_memory_update(subnet);
     if (!subnet->routes)
         return false;
+    subnet->least_mtu_code = least_mtu_between_switches(subnet);
     for (uint32_t node = 0; node < subnet->graph->node_count; node++)
         if (known_as_switch(subnet, node))
             find_blocks_in_place(subnet, node);

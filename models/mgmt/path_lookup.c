@@ -1,5 +1,6 @@
 #include "models/mgmt/path_lookup.h"
 
+#include "models/routing/port_groups.h"
 #include "models/topology/lids.h"
 
 typedef struct {
@@ -47,6 +48,35 @@ static bool follow(const Subnet *subnet, PortRef at, PortRef destination, uint16
     return false;
 }
 
+/* Narrows the MTU to what every way takes that the port groups allow, beyond the cable at `at`. */
+static void follow_groups(const Subnet *subnet, PortRef at, uint16_t dlid, Limits *limits,
+                          bool *is_visited)
+{
+    narrow(limits, known_port_info(subnet, at), PORT_INFO_NEIGHBOR_MTU);
+    uint32_t node = topology_port(subnet->graph, at)->peer.node;
+    const uint8_t *table = subnet->routes->tables[node];
+    if (!table || is_visited[node])
+        return;
+    is_visited[node] = true;
+    PortSet ports = port_group_for(subnet->routes->groups, node, dlid);
+    port_set_add(&ports, table[dlid]);
+    for (unsigned port; (port = port_set_take(&ports)) <= subnet->graph->nodes[node].port_count;)
+        if (port_is_cabled(topology_port(subnet->graph, (PortRef){node, port})))
+            follow_groups(subnet, (PortRef){node, port}, dlid, limits, is_visited);
+}
+
+static void allow_for_adaptive_routing(const Subnet *subnet, PortRef source, uint16_t dlid,
+                                       Limits *limits)
+{
+    if (!subnet->routes->groups || subnet->policy->routing.adaptive.mode == ADAPT_NEVER ||
+        limits->mtu_code <= subnet->least_mtu_code || source.port == 0)
+        return;
+    g_autofree bool *is_visited = g_new0(bool, subnet->graph->node_count);
+    Limits of_mtu = {limits->mtu_code, NULL};
+    follow_groups(subnet, source, dlid, &of_mtu, is_visited);
+    limits->mtu_code = of_mtu.mtu_code;
+}
+
 static uint16_t chosen_lid(const Subnet *subnet, PortRef ref, unsigned choice)
 {
     const TopoPort *port = topology_port(subnet->graph, ref);
@@ -68,6 +98,8 @@ bool path_lookup(const Subnet *subnet, PathEnd source, PathEnd destination, Path
     if (!slid || !dlid || !follow(subnet, *from, *to, dlid, &limits) ||
         !follow(subnet, *to, *from, slid, &limits))
         return false;
+    allow_for_adaptive_routing(subnet, *from, dlid, &limits);
+    allow_for_adaptive_routing(subnet, *to, slid, &limits);
     *path = (Path){
         .slid = slid,
         .dlid = dlid,

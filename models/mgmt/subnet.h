@@ -52,6 +52,7 @@ struct Subnet {
     GArray *managers;          /* KnownManager: the others */
     PortRef leader;            /* the manager that a standby polls */
     Routes *routes;            /* NULL before routing, and if no engine serves */
+    unsigned least_mtu_code;   /* of its cables between switches; set with `routes` */
     GArray *planned;           /* Request */
     GHashTable *tree_planners; /* see multicast_tables.c; NULL at first */
 };

@@ -49,6 +49,21 @@ TEST(a_slow_cable_gets_no_more_than_it_carries)
     assert_that(&run, "flows.a.gbps + flows.b.gbps ~= 99.22 * 1.25 within 3%%");
 }
 
+/* A cable up or down, on either spine: one of them is not the tables' way. */
+static const char *const small_cables[] = {"leaf0:2", "leaf0:3", "leaf1:2", "leaf1:3"};
+
+TEST(a_path_has_an_mtu_that_every_way_through_the_groups_takes)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(small_cables); i++) {
+        g_auto(Run) run = run_scenario("topology: leaf-spine:leaves=2,spines=2,hosts=1\n"
+                                       "adaptive_routing:\noverrides: {ports: '%s', mtu: 1024}\n"
+                                       "traffic: {from: h0, to: h1, size: 64KiB}",
+                                       small_cables[i]);
+        assert_that(&run, "totals.packets == 64");
+        assert_that(&run, "totals.dropped == 0");
+    }
+}
+
 /* A message leaves every 33 us, so there are pauses of 30 us. */
 TEST_ROWS(a_flow_changes_its_port_only_after_a_long_enough_pause, 2)
 {
