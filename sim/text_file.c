@@ -11,14 +11,6 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
-/* A stream is read piece by piece, so that a pipe works and one without an end is refused. */
-typedef struct {
-    FILE *stream;
-    const char *utf16; /* the byte order that its mark states, if it has one */
-    size_t total, held;
-    char bytes[1 << 16];
-} Pieces;
-
 static bool fail_not_text(GError **error)
 {
     return fail(error, "not plain text: unpack it, or save it as UTF-8");
@@ -34,35 +26,12 @@ static bool fail_too_many_lines(GError **error)
     return fail(error, "more than the limit of %d lines", TEXT_MAX_LINES);
 }
 
-/* A character that the piece's end cuts in two is held for the next. */
-static bool append_utf16(Pieces *pieces, size_t length, GString *text, GError **error)
+/* A stream is read piece by piece, so that a pipe works and one without an end is refused. */
+static bool append_piece(FILE *stream, GString *text, GError **error)
 {
-    size_t used, written;
-    g_autofree char *converted =
-        g_convert(pieces->bytes, (gssize)length, "UTF-8", pieces->utf16, &used, &written, NULL);
-    if (!converted || (used < length && feof(pieces->stream)))
-        return fail_not_text(error);
-    g_string_append_len(text, converted, (gssize)written);
-    memmove(pieces->bytes, pieces->bytes + used, pieces->held = length - used);
-    return true;
-}
-
-static bool append_piece(Pieces *pieces, GString *text, GError **error)
-{
-    char *bytes = pieces->bytes;
-    size_t length =
-        fread(bytes + pieces->held, 1, sizeof pieces->bytes - pieces->held, pieces->stream);
-    if (ferror(pieces->stream))
-        return fail(error, "cannot read: %s", g_strerror(errno));
-    if (pieces->total == 0)
-        pieces->utf16 = memcmp(bytes, "\xFF\xFE", 2) == 0   ? "UTF-16LE"
-                        : memcmp(bytes, "\xFE\xFF", 2) == 0 ? "UTF-16BE"
-                                                            : NULL;
-    pieces->total += length;
-    if (pieces->utf16)
-        return append_utf16(pieces, pieces->held + length, text, error);
-    g_string_append_len(text, bytes, (gssize)length);
-    return true;
+    char piece[1 << 16];
+    g_string_append_len(text, piece, (gssize)fread(piece, 1, sizeof piece, stream));
+    return !ferror(stream) || fail(error, "cannot read: %s", g_strerror(errno));
 }
 
 /* Files that were joined end to end have a mark each. */
@@ -73,7 +42,7 @@ static char *clean_line(TerminalLog *log, char *line, size_t *length)
     return line + mark;
 }
 
-static bool clean_text(char *text, GError **error)
+bool text_clean(char *text, GError **error)
 {
     g_auto(TerminalLog) log = {0};
     int lines = 0;
@@ -93,7 +62,7 @@ static bool clean_text(char *text, GError **error)
     return true;
 }
 
-static bool read_whole(const char *path, unsigned most_mib, GString *text, GError **error)
+bool file_read_bytes(const char *path, unsigned most_mib, GString *text, GError **error)
 {
     size_t most = (size_t)most_mib << 20;
     g_autoptr(FILE) file = fopen(path, "rb");
@@ -102,21 +71,22 @@ static bool read_whole(const char *path, unsigned most_mib, GString *text, GErro
         return fail(error, "cannot read: %s", g_strerror(errno));
     if ((size_t)status.st_size > most)
         return fail_too_large(most_mib, error);
-    for (Pieces pieces = {.stream = file}; !feof(file);) {
-        if (!append_piece(&pieces, text, error))
+    while (!feof(file)) {
+        if (!append_piece(file, text, error))
             return false;
-        if (pieces.total > most)
+        if (text->len > most)
             return fail_too_large(most_mib, error);
     }
-    return strlen(text->str) == text->len || fail_not_text(error);
+    return true;
 }
 
 char *text_file_read(const char *path, unsigned most_mib, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_whole(path, most_mib, text, error) || !clean_text(text->str, error))
-        return NULL;
-    return g_string_free(g_steal_pointer(&text), FALSE);
+    bool is_read = file_read_bytes(path, most_mib, text, error) &&
+                   (strlen(text->str) == text->len || fail_not_text(error)) &&
+                   text_clean(text->str, error);
+    return is_read ? g_string_free(g_steal_pointer(&text), FALSE) : NULL;
 }
 
 bool text_check_lines(const char *text, const char *path, GError **error)
@@ -147,8 +117,8 @@ bool text_stream_read(FILE *stream, size_t longest_line, LineTaker *take, void *
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_auto(TerminalLog) log = {0};
-    for (Pieces pieces = {.stream = stream}; !feof(stream);) {
-        if (!append_piece(&pieces, text, error))
+    while (!feof(stream)) {
+        if (!append_piece(stream, text, error))
             return false;
         char *at = text->str, *end = at + text->len;
         for (char *stop; at < end && ((stop = line_end(at, end)) < end || feof(stream));

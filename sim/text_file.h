@@ -11,6 +11,10 @@
 enum { CONFIG_MAX_MIB = 8, TEXT_MAX_LINES = 5000000, TEXT_MAX_LINE_MIB = 16 };
 
 char *text_file_read(const char *path, unsigned most_mib, GError **error);
+/* Its two halves, for a reader that decodes the bytes itself. */
+bool file_read_bytes(const char *path, unsigned most_mib, GString *text, GError **error);
+bool text_clean(char *text, GError **error);
+
 /* For a reader that works line by line, and to which a lone CR ends one too: holds the lines to
  * their limits. An error names the file. */
 bool text_check_lines(const char *text, const char *path, GError **error);

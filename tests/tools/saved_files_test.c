@@ -1,6 +1,8 @@
 /* Every kind of input file, in every form that it is saved in, against its clean self. */
 #include "tests/support/test.h"
 
+enum { SCENARIO }; /* the first kind, and the one that may be UTF-16 */
+
 static const struct {
     const char *command; /* in which `f` is the file */
     const char *text, *made_by;
@@ -91,6 +93,11 @@ TEST(a_file_gives_the_same_results_however_it_was_saved)
                 continue;
             save_as(form, text);
             g_auto(Process) saved = run_in_scratch(kinds[kind].command);
+            if (kind != SCENARIO && g_str_has_prefix(forms[form].encoding, "UTF-16")) {
+                ck_assert_int_eq(saved.status, 2);
+                assert_contains(saved.err, "save it as UTF-8");
+                continue;
+            }
             ck_assert_msg(saved.status == 0 && g_str_equal(saved.out, clean.out) &&
                               !strstr(saved.err, "ignored"),
                           "kind %zu, saved as '%s': %s", kind, forms[form].name, saved.err);

@@ -289,15 +289,26 @@ DocNode *document_parse(Document *document, const char *text, size_t length, Pla
     return root;
 }
 
+/* Bytes with a NUL among them are no terminal's log, and go to libyaml as they are. */
+static bool clean_log(GString *text, GError **error)
+{
+    if (strlen(text->str) < text->len)
+        return true;
+    if (!text_clean(text->str, error))
+        return false;
+    g_string_truncate(text, strlen(text->str));
+    return true;
+}
+
 Document *document_read(const char *path, GError **error)
 {
-    g_autofree char *text = text_file_read(path, DOCUMENT_MAX_MIB, error);
-    if (!text) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!file_read_bytes(path, DOCUMENT_MAX_MIB, text, error) || !clean_log(text, error)) {
         locate_error(error, path, 0);
         return NULL;
     }
     g_autoptr(Document) document = document_new();
     Place start = {document_keep(document, path), 1};
-    document->root = document_parse(document, text, strlen(text), start, error);
+    document->root = document_parse(document, text->str, text->len, start, error);
     return document->root ? g_steal_pointer(&document) : NULL;
 }
