@@ -29,8 +29,8 @@ static void check_pools(const Trial *trial)
     for (const Job *job = workload->jobs; job < workload->jobs + workload->job_count; job++) {
         FlowStatus status = job_tally(job, true).status;
         /* A ping-pong is done with its last answer, whose ACK may be lost. */
-bool may_wait = status != STATUS_DONE || job->traffic->timeout == 0;
-held[POOL_WORK_REQUESTS] += may_wait ? requests_held(job) : 0;
+        bool may_wait = status != STATUS_DONE || job->traffic->timeout == 0;
+        held[POOL_WORK_REQUESTS] += may_wait ? requests_held(job) : 0;
         holds_steps |= job->program && status != STATUS_DONE;
     }
     for (unsigned pool = 0; pool < SHARD_POOLS; pool++) {

@@ -29,6 +29,7 @@ typedef enum {
     WITH_NOISE,
     WITH_FAILURES,
     WITH_UNTIL,
+    WITH_EXPLANATION,
     FEATURE_COUNT
 } Feature;
 

@@ -25,6 +25,7 @@ static const unsigned shares[FEATURE_COUNT] = {
     [WITH_NOISE] = 25,
     [WITH_FAILURES] = 35,
     [WITH_UNTIL] = 6,
+    [WITH_EXPLANATION] = 10,
 };
 
 static RandomScenario draw(Draft *draft, uint64_t seed)
@@ -36,6 +37,8 @@ static RandomScenario draw(Draft *draft, uint64_t seed)
     draw_topology(draft);
     if (draft->has[WITH_UNTIL])
         put("until: %s\n", one_of(draft, "1ns|700ns|5us|40us|3ms|150ms|30s"));
+    if (draft->has[WITH_EXPLANATION])
+        put("explain: true\n");
     draw_links(draft);
     draw_nodes(draft);
     draw_management(draft);
