@@ -32,6 +32,8 @@ const Exception exceptions[] = {
      .other = "scripts/check-parallel threads build/tsan/ibfab"},
 
     {"*make* bench", FATE_DRY_RUN, .reason = "it takes many minutes"},
+    {"make soak", FATE_DRY_RUN, .reason = "it takes many minutes; tests/soak has a few seeds"},
+    {"make deps coverage", FATE_DRY_RUN, .reason = "it builds and tests everything once more"},
     {"FAULT_SCALE=10 *", FATE_DRY_RUN, .reason = "it is ten times a suite that runs anyway"},
 
     {"sudo apt remove ibfab", FATE_NOT_RUN, .reason = NEEDS_ROOT},
