@@ -59,7 +59,7 @@ static char *follow_exception(const Reader *reader, const Step *step, const Exce
         return try_command(exception->other);
     }
     if (exception->fate == FATE_IN_CI) {
-        g_autofree char *script = page_text(".ci/run");
+        g_autofree char *script = file_text(".ci/run");
         report(reader, step, "LEFT TO .ci/run", exception->other);
         return strstr(script, exception->other) ? NULL : g_strdup(".ci/run does not run it");
     }
@@ -214,7 +214,7 @@ char *follow_text(const char *path, const char *text)
 
 void assert_page_holds(const char *path)
 {
-    g_autofree char *text = page_text(path);
+    g_autofree char *text = file_text(path);
     g_autofree char *objection = follow_text(path, text);
     ck_assert_msg(!objection, "%s", objection);
 }

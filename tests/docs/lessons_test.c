@@ -14,7 +14,7 @@ TEST(each_of_the_sixteen_lessons_is_in_the_index_and_has_all_its_parts)
 {
     static const char *const parts[] = {".svg)", "ibfab run scenarios/lessons/", "<details>",
                                         " --set "};
-    g_autofree char *index = page_text(COURSE "README.md");
+    g_autofree char *index = file_text(COURSE "README.md");
     const GPtrArray *paths = page_paths(PAGES_LESSONS);
     int lessons = 0;
     for (unsigned page = 0; page < paths->len; page++) {
@@ -23,7 +23,7 @@ TEST(each_of_the_sixteen_lessons_is_in_the_index_and_has_all_its_parts)
             continue;
         lessons++;
         assert_contains(index, name);
-        g_autofree char *text = page_text(path);
+        g_autofree char *text = file_text(path);
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
             ck_assert_msg(strstr(text, parts[i]), "%s lacks '%s'", path, parts[i]);
     }

@@ -36,7 +36,7 @@ static bool leads_somewhere(const char *path, const char *text, const char *targ
     g_autofree char *file = g_build_filename(folder, parts[0], NULL);
     if (!g_file_test(file, G_FILE_TEST_EXISTS))
         return false;
-    g_autofree char *other = parts[1] ? page_text(file) : NULL;
+    g_autofree char *other = parts[1] ? file_text(file) : NULL;
     return !other || has_anchor(other, parts[1]);
 }
 
@@ -59,7 +59,7 @@ TEST(every_link_anchor_and_named_file_exists)
     g_autoptr(GString) dead = g_string_new(NULL);
     const GPtrArray *paths = page_paths(PAGES_ALL);
     for (unsigned i = 0; i < paths->len; i++) {
-        g_autofree char *text = page_text(paths->pdata[i]);
+        g_autofree char *text = file_text(paths->pdata[i]);
         add_dead_ends(dead, paths->pdata[i], text);
     }
     ck_assert_msg(dead->len == 0, "these lead nowhere:\n%.3500s", dead->str);
@@ -77,7 +77,7 @@ TEST(a_missing_file_or_heading_is_caught)
 
 TEST(the_readme_links_to_every_page_of_the_manual)
 {
-    g_autofree char *readme = page_text("README.md");
+    g_autofree char *readme = file_text("README.md");
     const GPtrArray *paths = page_paths(PAGES_MANUAL);
     for (unsigned i = 0; i < paths->len; i++)
         ck_assert_msg(g_str_equal(paths->pdata[i], "README.md") || strstr(readme, paths->pdata[i]),

@@ -7,7 +7,7 @@
 static GPtrArray *exceptions_in(const char *path)
 {
     GPtrArray *found = g_ptr_array_new();
-    g_autofree char *text = page_text(path);
+    g_autofree char *text = file_text(path);
     g_autoptr(GArray) steps = page_steps(text);
     for (unsigned i = 0; i < steps->len; i++) {
         const Step *step = &g_array_index(steps, Step, i);

@@ -41,13 +41,6 @@ const GPtrArray *page_paths(PageSet set)
     return sets[set];
 }
 
-char *page_text(const char *path)
-{
-    char *text = NULL;
-    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
-    return text;
-}
-
 static bool matches(const char *pattern, const char *text)
 {
     return g_regex_match_simple(pattern, text, 0, 0);

@@ -25,7 +25,6 @@ typedef struct {
 typedef enum { PAGES_ALL, PAGES_LESSONS, PAGES_MANUAL, PAGE_SETS } PageSet;
 const GPtrArray *page_paths(PageSet set);
 
-char *page_text(const char *path);
 GArray *page_steps(const char *text);
 /* The page with each fenced line emptied. */
 char *page_prose(const char *text);

@@ -9,11 +9,63 @@
 
 enum { HANG_SECONDS = 300, OPEN_FOLDERS = 16 };
 
-static GPtrArray *runners; /* one for each file */
-static TCase *current_case;
-static const char *current_file;
+/* All rows of a test run in one process: under the sanitizers, a process costs more than most rows.
+ */
+typedef struct {
+    const TTest *test;
+    TTest every_row; /* what Check runs in its place */
+    int rows;
+    unsigned number; /* among all tests */
+} Entry;
+
+typedef struct {
+    const char *path;
+    TCase *test_case;
+    SRunner *runner;
+    GPtrArray *entries;
+} File;
+
+/* Shared by the processes that run the files and the tests. */
+typedef struct {
+    atomic_uint next_file;
+    atomic_int failed;
+    int rows_done[]; /* by test */
+} Tallies;
+
+static GArray *files;
+static unsigned test_count;
 static int skipped;
+static Tallies *tallies;
+static const File *current_file;
+static int current_row;
 static char *scratch_root;
+
+static void run_every_row(int unused G_GNUC_UNUSED)
+{
+    Entry **entry = (Entry **)current_file->entries->pdata;
+    while (!g_str_equal((*entry)->test->name, tcase_name()))
+        entry++;
+    for (current_row = 0; current_row < (*entry)->rows; current_row++) {
+        (*entry)->test->fn(current_row);
+        tallies->rows_done[(*entry)->number]++;
+    }
+}
+
+/* A file's tests register one after another. */
+static const File *file_of(const TTest *test, const char *suite_name)
+{
+    if (!files)
+        files = g_array_new(FALSE, FALSE, sizeof(File));
+    if (!files->len || !g_str_equal(g_array_index(files, File, files->len - 1).path, test->file)) {
+        Suite *suite = suite_create(suite_name);
+        File file = {test->file, tcase_create(suite_name), srunner_create(suite),
+                     g_ptr_array_new()};
+        tcase_set_timeout(file.test_case, HANG_SECONDS);
+        suite_add_tcase(suite, file.test_case);
+        g_array_append_val(files, file);
+    }
+    return &g_array_index(files, File, files->len - 1);
+}
 
 void test_register(const TTest *test, int rows, const char *needed_path)
 {
@@ -26,22 +78,16 @@ void test_register(const TTest *test, int rows, const char *needed_path)
         g_strndup(test->file + strlen("tests/"), strlen(test->file) - strlen("tests/_test.c"));
     if (g_getenv("CK_RUN_SUITE") && !g_str_equal(g_getenv("CK_RUN_SUITE"), name))
         return;
-    if (g_strcmp0(current_file, test->file) != 0) {
-        current_file = test->file;
-        Suite *suite = suite_create(g_intern_string(name));
-        current_case = tcase_create(g_intern_string(name));
-        tcase_set_timeout(current_case, HANG_SECONDS);
-        suite_add_tcase(suite, current_case);
-        if (!runners)
-            runners = g_ptr_array_new();
-        g_ptr_array_add(runners, srunner_create(suite));
-    }
-    tcase_add_loop_test(current_case, test, 0, rows);
+    const File *file = file_of(test, g_intern_string(name));
+    Entry *entry = g_new(Entry, 1);
+    *entry = (Entry){test, {test->name, run_every_row, test->file, test->line}, rows, test_count++};
+    g_ptr_array_add(file->entries, entry);
+    tcase_add_test(file->test_case, &entry->every_row);
 }
 
 char *scratch_path(const char *name)
 {
-    g_autofree char *folder = g_strdup_printf("%s/%d", scratch_root, getpid());
+    g_autofree char *folder = g_strdup_printf("%s/%d-%d", scratch_root, getpid(), current_row);
     g_mkdir_with_parents(folder, 0700);
     return g_build_filename(folder, name, NULL);
 }
@@ -52,6 +98,19 @@ char *scratch_file(const char *name, const char *contents)
     remove(path);
     ck_assert(g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
+}
+
+char *file_text(const char *path)
+{
+    char *text = NULL;
+    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
+    return text;
+}
+
+char *scratch_contents(const char *name)
+{
+    g_autofree char *path = scratch_path(name);
+    return file_text(path);
 }
 
 void process_clear(Process *process)
@@ -94,23 +153,29 @@ static void excuse_library_leaks(void)
     g_setenv("LSAN_OPTIONS", options, TRUE);
 }
 
-/* Shared by the processes that run the files. */
-typedef struct {
-    atomic_uint next_file;
-    atomic_int run, failed;
-} Tallies;
-
-static void run_files(Tallies *tallies)
+static void name_failed_rows(const File *file)
 {
-    for (unsigned i; runners && (i = tallies->next_file++) < runners->len;) {
-        srunner_run_all(runners->pdata[i], CK_ENV);
-        tallies->run += srunner_ntests_run(runners->pdata[i]);
-        tallies->failed += srunner_ntests_failed(runners->pdata[i]);
+    for (unsigned i = 0; i < file->entries->len; i++) {
+        const Entry *entry = file->entries->pdata[i];
+        int done = tallies->rows_done[entry->number];
+        if (entry->rows > 1 && done < entry->rows)
+            printf("%s: %s stopped in row %d\n", file->path, entry->test->name, done);
+    }
+    fflush(stdout);
+}
+
+static void run_files(void)
+{
+    for (unsigned i; files && (i = tallies->next_file++) < files->len;) {
+        current_file = &g_array_index(files, File, i);
+        srunner_run_all(current_file->runner, CK_ENV);
+        tallies->failed += srunner_ntests_failed(current_file->runner);
+        name_failed_rows(current_file);
     }
 }
 
 /* One process for each core. Returns whether all of them came to their end. */
-static bool run_side_by_side(Tallies *tallies)
+static bool run_side_by_side(void)
 {
     bool ended = true;
     fflush(stdout);
@@ -118,7 +183,7 @@ static bool run_side_by_side(Tallies *tallies)
         pid_t worker = fork();
         ended &= worker >= 0;
         if (worker == 0) {
-            run_files(tallies);
+            run_files();
             exit(EXIT_SUCCESS);
         }
     }
@@ -134,11 +199,13 @@ int main(void)
     g_setenv("UBSAN_OPTIONS", "abort_on_error=1", FALSE);
     scratch_root = g_dir_make_tmp("ibfab-tests-XXXXXX", NULL);
     excuse_library_leaks();
-    Tallies *tallies =
-        mmap(NULL, sizeof *tallies, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    bool ended = run_side_by_side(tallies);
-    int run = tallies->run, failed = tallies->failed;
-    printf("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
+    tallies = mmap(NULL, sizeof *tallies + test_count * sizeof *tallies->rows_done,
+                   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    bool ended = run_side_by_side();
+    int passed = 0, failed = tallies->failed;
+    for (unsigned i = 0; i < test_count; i++)
+        passed += tallies->rows_done[i];
+    printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
     nftw(scratch_root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    return failed || !run || !ended ? EXIT_FAILURE : EXIT_SUCCESS;
+    return failed || !passed || !ended ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -16,7 +16,8 @@
 
 void test_register(const TTest *test, int rows, const char *needed_path);
 
-/* Runs once for each `_i` below `rows`, and is skipped, visibly, if `needed_path` is absent. */
+/* Runs for each `_i` below `rows`, in one process, until a row fails. It is skipped, visibly, if
+ * `needed_path` is absent. */
 #define TEST_ROWS_WITH(name, rows, needed_path)                                                    \
     static void name(int _i);                                                                      \
     __attribute__((constructor)) static void register_##name(void)                                 \
@@ -34,9 +35,12 @@ void test_register(const TTest *test, int rows, const char *needed_path);
 #define assert_contains(text, part)                                                                \
     ck_assert_msg(strstr(text, part), "'%s' is not in '%.1500s'", part, text)
 
-/* A path in a folder that is removed after the tests. Each test has a folder of its own. */
+/* A path in a folder that is removed after the tests. Each row has a folder of its own. */
 char *scratch_path(const char *name);
 char *scratch_file(const char *name, const char *contents);
+/* Both fail the test if the file cannot be read. */
+char *file_text(const char *path);
+char *scratch_contents(const char *name);
 
 typedef struct {
     int status;

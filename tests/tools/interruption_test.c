@@ -81,7 +81,7 @@ static Process drain_and_finish(const Victim *victim)
 
 static json_t *load_json(const char *name)
 {
-    g_autofree char *text = left_in(name);
+    g_autofree char *text = scratch_contents(name);
     json_t *json = json_loads(text, 0, NULL);
     ck_assert_msg(json, "%s is no JSON", name);
     return json;
@@ -119,7 +119,7 @@ TEST_ROWS(an_interrupted_run_writes_whole_files_that_say_they_are_partial, G_N_E
     assert_no_drafts("after one signal");
     assert_partial_json();
 
-    g_autofree char *junit = left_in("r.xml");
+    g_autofree char *junit = scratch_contents("r.xml");
     assert_contains(junit, "tests=\"4\" failures=\"1\" errors=\"0\" skipped=\"3\"");
     assert_contains(junit, stops[_i].when);
 

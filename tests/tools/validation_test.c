@@ -7,16 +7,9 @@
 
 enum { MEASURED = 3, IBFAB_FIGURE, DIFFERENCE, KIND, SOURCE, SCENARIO, CELL_COUNT = SCENARIO + 2 };
 
-static char *read_text(const char *path)
-{
-    char *text = NULL;
-    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
-    return text;
-}
-
 static GStrv page_lines(void)
 {
-    g_autofree char *page = read_text("docs/validation.md");
+    g_autofree char *page = file_text("docs/validation.md");
     return g_strsplit(page, "\n", -1);
 }
 
@@ -62,7 +55,7 @@ static void check_row(const Run *run, GStrv cells)
 
 static void check_rows_of(const char *path, GStrv lines)
 {
-    g_autofree char *text = read_text(path);
+    g_autofree char *text = file_text(path);
     g_auto(Run) run = run_scenario("%s", text);
     unsigned rows = 0;
     for (char **line = lines; *line; line++) {

@@ -39,13 +39,6 @@ char *refusal_of(const char *text)
     return g_strdup(error->message + strlen(path) - strlen("f"));
 }
 
-char *file_text(const char *path)
-{
-    char *text = NULL;
-    ck_assert(g_file_get_contents(path, &text, NULL, NULL));
-    return text;
-}
-
 static int compare_lines(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -10,7 +10,6 @@ Topology *load_spec(const char *spec, GPtrArray *warnings);
 Topology *load_saved(const char *text, GPtrArray *warnings);
 /* The same, but it must fail. Returns the message, from `f` on. */
 char *refusal_of(const char *text);
-char *file_text(const char *path);
 
 /* Sorted lines such as `a:1 sw:2 4xEDR`. */
 char *cabling_of(const Topology *topology, bool with_rates);

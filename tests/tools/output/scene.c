@@ -41,14 +41,6 @@ void put_earlier_files(const char *names)
         g_free(scratch_file(*name, EARLIER));
 }
 
-char *left_in(const char *name)
-{
-    g_autofree char *path = scratch_path(name);
-    char *contents = NULL;
-    ck_assert_msg(g_file_get_contents(path, &contents, NULL, NULL), "%s is missing", name);
-    return contents;
-}
-
 void assert_no_drafts(const char *context)
 {
     g_autofree char *path = scratch_path(".");
@@ -61,7 +53,7 @@ void assert_earlier_files(const char *names, const char *context)
 {
     g_auto(GStrv) each = g_strsplit(names, " ", -1);
     for (char **name = each; *name; name++) {
-        g_autofree char *contents = left_in(*name);
+        g_autofree char *contents = scratch_contents(*name);
         ck_assert_msg(g_str_equal(contents, EARLIER), "%s: %s was replaced", context, *name);
     }
     assert_no_drafts(context);

@@ -18,4 +18,3 @@ void put_earlier_files(const char *names);
 /* They still hold it, and no draft of one is left. */
 void assert_earlier_files(const char *names, const char *context);
 void assert_no_drafts(const char *context);
-char *left_in(const char *name);

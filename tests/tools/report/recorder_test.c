@@ -2,13 +2,6 @@
 #include "tests/support/run.h"
 #include "tools/report/recorder.h"
 
-static char *contents_of(const char *path)
-{
-    char *text = NULL;
-    ck_assert(g_file_get_contents(path, &text, NULL, NULL));
-    return text;
-}
-
 static const char eventful[] = "topology: fat-tree:k=4\n"
                                "overrides: {ports: 'h5:1', ber: 1e-7}\n"
                                "events: [{at: 30us, unplug: 'leaf0:3'}]\n"
@@ -31,7 +24,7 @@ TEST_ROWS(the_page_changes_no_result_and_is_the_same_on_any_shards, 4)
     for (size_t i = 0; i < G_N_ELEMENTS(shards); i++) {
         g_auto(Process) watched = IBFAB("run", scenario, "--json", "-", "--html", html, "--pcap",
                                         pcap, "--shards", shards[i]);
-        g_autofree char *page = contents_of(html);
+        g_autofree char *page = file_text(html);
         ck_assert(g_str_equal(watched.out, plain.out));
         ck_assert(g_str_equal(page, alone.out));
     }

@@ -67,14 +67,6 @@ const char *result_text(const Session *session, const char *path)
     return json_string_value(result_at(session, path));
 }
 
-char *scratch_contents(const char *name)
-{
-    g_autofree char *path = scratch_path(name);
-    char *text = NULL;
-    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", name);
-    return text;
-}
-
 void write_scenario(const char *text)
 {
     g_free(scratch_file("s.yaml", text));

@@ -28,6 +28,4 @@ Session serve_well(const char *arguments, const char *script);
 /* The number or the text at a path such as "serve.mads". */
 double result_number(const Session *session, const char *path);
 const char *result_text(const Session *session, const char *path);
-/* Of a file in the test's folder; owned. */
-char *scratch_contents(const char *name);
 void write_scenario(const char *text); /* as s.yaml */
