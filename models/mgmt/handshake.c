@@ -1,8 +1,9 @@
 #include "models/mgmt/handshake.h"
 
 #include "models/mgmt/station.h"
+#include "models/wire/gmp.h"
 
-enum { CM_VERSION = 2, METHOD_SEND = 0x03, CM_REQ = 0x10, CM_REP = 0x13, CM_RTU = 0x14 };
+enum { CM_VERSION = 2, CM_REQ = 0x10, CM_REP = 0x13, CM_RTU = 0x14 };
 enum { CM_DATA = 24, PRIMARY_PATH = CM_DATA + 52, ALTERNATE_PATH = CM_DATA + 96 };
 enum { SERVICE_RC, SERVICE_UC };
 enum { FIRST_SOURCE_PORT = 0x8000 };

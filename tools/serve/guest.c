@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "models/wire/gmp.h"
 #include "models/wire/sa.h"
 #include "sim/error.h"
 
 enum {
     MAD_HEADER_BYTES = 24,
-    METHOD_SEND = 0x03, /* takes no answer */
     MOST_QUEUED = 16384,
     PATIENCE_US = 2 * G_USEC_PER_SEC,
 };
