@@ -10,9 +10,11 @@ COVERAGE_FLAGS := -O1 --coverage -fprofile-update=atomic -fprofile-exclude-files
 .PHONY: coverage coverage-report
 
 # Each process adds its counts to the same files as it ends: Check's forks, and ibfab as a child.
+# Where a test has filled the disk, gcov's complaint must stay out of ibfab's standard error.
 coverage: | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(COVERAGE) && find $(COVERAGE) -name '*.gcda' -delete
-	@$(MAKE) --no-print-directory test BUILD=$(COVERAGE) CFLAGS="$(COVERAGE_FLAGS)"
+	@GCOV_ERROR_FILE=/dev/null $(MAKE) --no-print-directory test \
+	    BUILD=$(COVERAGE) CFLAGS="$(COVERAGE_FLAGS)"
 	@$(MAKE) --no-print-directory coverage-report
 
 coverage-report:
