@@ -17,7 +17,10 @@ coverage: | $(filter deps,$(MAKECMDGOALS))
 	    BUILD=$(COVERAGE) CFLAGS="$(COVERAGE_FLAGS)"
 	@$(MAKE) --no-print-directory coverage-report
 
+# Notes left by sources that have since moved would draw a page of warnings each.
 coverage-report:
+	@rm -f $(filter-out $(patsubst %.c,$(COVERAGE)/obj/%.gcno,$(LINKED) $(TEST_SOURCES)), \
+	    $(shell find $(COVERAGE)/obj -mindepth 2 -name '*.gcno'))
 	@mkdir -p $(COVERAGE)/html
 	@gcovr $(COVERAGE)/obj --filter '(sim|models|tools)/' --csv $(COVERAGE)/files.csv \
 	    --html-details $(COVERAGE)/html/index.html --html-title "ibfab's tests"
