@@ -32,6 +32,7 @@ const Exception exceptions[] = {
      .other = "scripts/check-parallel threads build/tsan/ibfab"},
 
     {"*make* bench", FATE_DRY_RUN, .reason = "it takes many minutes"},
+    {"make deps fuzz", FATE_DRY_RUN, .reason = "it takes an hour; tests/fuzz replays its findings"},
     {"make soak", FATE_DRY_RUN, .reason = "it takes many minutes; tests/soak has a few seeds"},
     {"make deps coverage", FATE_DRY_RUN, .reason = "it builds and tests everything once more"},
     {"FAULT_SCALE=10 *", FATE_DRY_RUN, .reason = "it is ten times a suite that runs anyway"},
