@@ -7,8 +7,6 @@
 #include "sim/error.h"
 #include "sim/terminal_log.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 static bool fail_not_text(GError **error)

@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 enum { CONFIG_MAX_MIB = 8, TEXT_MAX_LINES = 5000000, TEXT_MAX_LINE_MIB = 16 };
 
 char *text_file_read(const char *path, unsigned most_mib, GError **error);

@@ -11,8 +11,6 @@
 
 enum { LONGEST_LINE = 4096, DEEPEST_SCRIPT = 8, SCRIPT_MIB = 16 };
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 typedef struct {
     char *text, *source;
     int number;

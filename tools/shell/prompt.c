@@ -3,10 +3,9 @@
 #include <errno.h>
 
 #include "sim/error.h"
+#include "sim/text_file.h"
 #include "tools/results/flows.h"
 #include "tools/shell/completion.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { LONGEST_LINE = 65536 };
 
