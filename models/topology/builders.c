@@ -21,7 +21,7 @@ bool check_node_count(int64_t nodes, GError **error)
 bool parse_factors(const char *key, const char *text, int64_t least, unsigned limit,
                    int64_t *factors, unsigned *count, GError **error)
 {
-    g_auto(GStrv) words = g_regex_split_simple("\\s*[xX×*]\\s*", text, 0, 0);
+    g_auto(GStrv) words = g_regex_split_simple("\\s*(?:[xX*]|×)\\s*", text, G_REGEX_RAW, 0);
     *count = g_strv_length(words);
     if (*count > limit)
         return fail(error, "%s has %u numbers, and the most is %u", key, *count, limit);

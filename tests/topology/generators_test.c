@@ -68,6 +68,7 @@ static const struct {
     {"rail-optimised:rails=8,servers=32,groups=4,spines=16,cables=2", 1024, 32 + 16, 32 * 32, 0},
     {"torus:dims=3x4x5,hosts=2,cables=2", 120, 60, 60 * 3 * 2, 0},
     {"mesh:dims=3x4", 12, 12, 2 * 4 + 3 * 3, 2 * (3 + 4)},
+    {"mesh:dims=3 × 4", 12, 12, 2 * 4 + 3 * 3, 2 * (3 + 4)},
     {"mesh:dims=2x2x2x2x2", 32, 32, 32 * 5 / 2, 32 * 5},
     {"dragonfly+:groups=5,leaves=4,spines=3,hosts=2", 40, 5 * 7, 5 * 12 + 10 * 3, 0},
     {"dragonfly+:groups=6,leaves=4,spines=4,hosts=4,global=2", 96, 6 * 8, 6 * 16 + 15 * 2, 6 * 2},
