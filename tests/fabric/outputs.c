@@ -6,6 +6,6 @@
 void assert_same_on_any_shards(const char *text)
 {
     g_autofree char *path = scratch_file("scenario.yaml", text);
-    g_autofree char *difference = difference_between_splits(path);
+    g_autofree char *difference = difference_between_splits(path, 0);
     ck_assert_msg(!difference, "%s", difference);
 }

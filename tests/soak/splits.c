@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     unsigned shards;
     bool observed, threaded;
+    size_t busy;
 } Arrangement;
 
 typedef struct {
@@ -57,7 +58,7 @@ static Outputs outputs_of(const char *path, Arrangement split)
     g_autoptr(Scenario) scenario = load(path);
     g_autoptr(Simulation) simulation = simulation_new(scenario, split.shards);
     if (split.threaded)
-        engine_use_threads(simulation->fabric->network->engine, 0);
+        engine_use_threads(simulation->fabric->network->engine, split.busy);
     outputs.results = results_of(simulation, split.observed ? &all : &(Observers){0});
     fclose(all.pcap);
     fclose(all.trace);
@@ -126,13 +127,14 @@ char *difference_on_shards(const char *path, unsigned shards, const json_t *expe
     return difference(&other, &first, split);
 }
 
-char *difference_between_splits(const char *path)
+char *difference_between_splits(const char *path, size_t busy)
 {
-    static const Arrangement splits[] = {{"1 shard", 1, true, false},
-                                         {"1 shard without observers", 1, false, false},
-                                         {"7 shards without observers", 7, false, false},
-                                         {"2 threads", 2, true, true},
-                                         {"7 shards", 7, true, false}};
+    const Arrangement splits[] = {
+        {"1 shard", 1, .observed = true},
+        {"1 shard without observers", 1, .observed = false},
+        {"7 shards without observers", 7, .observed = false},
+        {"2 threads", 2, .observed = true, .threaded = true, .busy = busy},
+        {"7 shards", 7, .observed = true}};
     g_auto(Outputs) first = outputs_of(path, splits[0]);
     for (size_t i = 1; i < G_N_ELEMENTS(splits); i++) {
         g_auto(Outputs) other = outputs_of(path, splits[i]);

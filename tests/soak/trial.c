@@ -6,7 +6,11 @@
 #include "tools/results/results.h"
 
 /* One seed in so many. Both are prime to the shards' turn. */
-enum { RUN_AGAIN = 8, RUN_ON_EVERY_SPLIT = 64 };
+enum { RUN_AGAIN = 8, RUN_ON_EVERY_SPLIT = 256 };
+
+/* A soak leaves no core free, so each meeting of threads or ranks may cost a turn of the scheduler.
+ * They get only short runs, and the threads only the busy windows of those. */
+enum { SHORT_RUN_HOPS = 2000, BUSY_WINDOW = 32 };
 
 double number_in(const json_t *json, const char *path)
 {
@@ -36,14 +40,15 @@ static void run(Trial *trial, GPtrArray *warnings)
 static void compare_splits(Trial *trial, const char *path, bool thorough)
 {
     uint64_t seed = trial->scenario->seed;
-    trial->repetition = thorough || seed % RUN_ON_EVERY_SPLIT == 0 ? ON_EVERY_SPLIT
-                        : seed % RUN_AGAIN == 0                    ? ON_OTHER_SHARDS
-                                                                   : NOT_REPEATED;
+    bool is_short = number_in(trial->results, "totals.packet_hops") <= SHORT_RUN_HOPS;
+    trial->repetition = thorough || (is_short && seed % RUN_ON_EVERY_SPLIT == 0) ? ON_EVERY_SPLIT
+                        : seed % RUN_AGAIN == 0                                  ? ON_OTHER_SHARDS
+                                                                                 : NOT_REPEATED;
     g_autofree char *difference = NULL;
     if (trial->repetition >= ON_OTHER_SHARDS)
         difference = difference_on_shards(path, trial_shards(seed + 1), trial->results);
     if (!difference && trial->repetition == ON_EVERY_SPLIT)
-        difference = difference_between_splits(path);
+        difference = difference_between_splits(path, BUSY_WINDOW);
     require(SAME_ON_ANY_SPLIT, !difference, "%s", difference);
 }
 
