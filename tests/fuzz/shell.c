@@ -42,6 +42,9 @@ static void type_at_console(Live *live, const char *path, volatile sig_atomic_t 
         console_run(console);
         let_time_pass(live, SIM_SECOND, is_spent);
     }
+    g_autoptr(GError) error = NULL;
+    json_auto_t *results = live_finish(live, true, &error);
+    g_assert_nonnull(results);
 }
 
 static void run(const GPtrArray *parts)

@@ -61,6 +61,11 @@ static void add_cable(const Live *live, PortRef a, PortRef b)
     Topology *topology = live->scenario->topology;
     Port *ends[] = {fabric_port(live->fabric, a), fabric_port(live->fabric, b)};
     const LinkConfig *model = &live->scenario->links.ends[0];
+    SubnetMap *subnets = live->scenario->sm.subnets;
+    if (subnets) {
+        subnets->by_cable = g_renew(uint32_t, subnets->by_cable, topology->cable_count + 1);
+        subnets->by_cable[topology->cable_count] = subnet_of(subnets, a);
+    }
     leave_old_cable(live, a);
     leave_old_cable(live, b);
     topology_connect(topology, a, b);
@@ -78,6 +83,12 @@ bool link_ports(Live *live, PortRef a, PortRef b, GError **error)
         g_autofree char *name = port_name(live->scenario->names, is_linked(live, a) ? a : b);
         return fail(error, "%s is linked already; Unlink it first", name);
     }
+    const SubnetMap *subnets = live->scenario->sm.subnets;
+    if (subnet_of(subnets, a) != subnet_of(subnets, b))
+        return fail(error,
+                    "those ports are in the subnets '%s' and '%s', which only a router joins",
+                    subnets->entries[subnet_of(subnets, a)].name,
+                    subnets->entries[subnet_of(subnets, b)].name);
     const Port *port = fabric_port(live->fabric, a);
     if (!port->cold->peer_config ||
         !port_ref_equal((PortRef){port->peer_node, port->peer_number}, b))

@@ -40,6 +40,19 @@ TEST(link_joins_ports_that_the_topology_does_not_and_traffic_crosses)
     ck_assert_double_ge(result_number(&session, "ports.s:3.counters.PortXmitData"), 65536 / 4.0);
 }
 
+TEST(a_new_cable_stays_within_its_subnet)
+{
+    write_scenario("topology: subnets:hosts=2\n"
+                   "traffic: {name: x, from: h0, to: h2, size: 1KiB, start: 2s}\n"
+                   "expect: [flows.x.bytes == 1KiB]\n");
+    g_free(scratch_file("moves", "Unlink h0\nUnlink h2\nUnlink h3\n"
+                                 "Link h0[1] sw1[1]\nReLink h0\nLink h2[1] sw1[2]\n"));
+    g_auto(Session) session = serve_well("s.yaml --console moves", "true");
+    assert_contains(session.process.err,
+                    "moves:4: Link: those ports are in the subnets 'subnet0' and 'subnet1'");
+    ck_assert_str_eq(result_text(&session, "ports.h2:1.peer"), "sw1:2");
+}
+
 TEST(error_loses_the_requests_for_one_attribute)
 {
     g_auto(Session) session =
