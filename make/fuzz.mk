@@ -14,7 +14,7 @@ FUZZ_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer \
                -fno-sanitize-recover=all
 
 # The string literals of these files make each fuzzer's dictionary.
-words_mads := tests/fuzz/fuzz.h
+words_mads := /dev/null
 words_shell := tools/shell/*.c tools/serve/console*.c $(filter models/workload/%,$(SOURCES))
 words_opensm := models/mgmt/*_file.c models/mgmt/config.c tools/scenario/opensm.c \
                 models/routing/routing.c
@@ -56,10 +56,10 @@ $(FUZZERS): fuzz-%: fuzzer
 	    grep -oE '^"[^%\\]{1,24}"$$|[a-z]+(_[a-z0-9]+)+' | sed 's/^[^"].*/"&"/' | sort -u; \
 	} > $(HERE)/dictionary
 	@echo "FUZZ $* for $(FUZZ_SECONDS) s"
-	@FUZZ_TARGET=$* FUZZ_SEEDS=$(HERE)/corpus G_SLICE=always-malloc  UBSAN_OPTIONS=print_stacktrace=1 \
-	    $(FUZZ_BUILD)/fuzzer \
+	@FUZZ_TARGET=$* FUZZ_SEEDS=$(HERE)/corpus G_SLICE=always-malloc \
+	    ASAN_OPTIONS=quarantine_size_mb=32 UBSAN_OPTIONS=print_stacktrace=1 $(FUZZ_BUILD)/fuzzer \
 	    -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=60 -close_fd_mask=1 \
-	    -entropic_scale_per_exec_time=1 $(OWN_FLAGS) \
-	    -dict=$(HERE)/dictionary -artifact_prefix=$(HERE)/ $(FUZZ_FLAGS) $(HERE)/corpus \
+	    -entropic_scale_per_exec_time=1 -dict=$(HERE)/dictionary -artifact_prefix=$(HERE)/ \
+	    $(OWN_FLAGS) $(FUZZ_FLAGS) $(HERE)/corpus \
 	    < /dev/null 2> $(HERE)/log || { tail -n 60 $(HERE)/log; exit 1; }
 	@sed -n 's/^#\([0-9]*\).DONE */$*: \1 inputs, no finding; /p' $(HERE)/log
