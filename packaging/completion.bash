@@ -114,7 +114,7 @@ _ibfab() {
             return
         fi
     done
-    if ((cword > 1)); then
+    if ((cword > 1)) && [[ ${words[1]} != help ]]; then
         _ibfab_arguments 2>/dev/null
     elif [[ $cur == -* ]]; then
         _ibfab_offer <<<$'--help\n--version'

@@ -12,6 +12,7 @@ TEST_WITH(tab_completes_commands_options_files_keys_and_choices, BASH_COMPLETION
     } lines[] = {
         {"ro\t", "route"},
         {"--v\t", "--version"},
+        {"help sw\t", "help sweep"},
         {"route --save\t", "route --save-baseline"},
         {"run --qu\t", "run --quiet"},
         {"run my\t", "run my run.yaml"},
