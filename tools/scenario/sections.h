@@ -13,8 +13,8 @@ typedef struct {
 bool load_opensm_file(const Loader *loader, GError **error);
 bool load_links(const Loader *loader, GError **error);   /* with `overrides` and `qos` */
 bool load_manager(const Loader *loader, GError **error); /* `sm` and `managers` */
-bool load_switching(const Loader *loader,
-                    GError **error); /* `adaptive_routing`, `congestion_control` */
+/* `adaptive_routing` and `congestion_control` */
+bool load_switching(const Loader *loader, GError **error);
 bool load_partitions(const Loader *loader, GError **error);
 bool load_groups(const Loader *loader, GError **error);
 bool load_traffic(const Loader *loader, GError **error);
@@ -25,6 +25,8 @@ bool load_capture(const Loader *loader, GError **error);
 /* Warns of the keys of `links`, or of an override, that do nothing on any of its cables. `ports`
  * is NULL for all cables. */
 void warn_of_idle_keys(const Loader *loader, const DocNode *entry, const GArray *ports);
+/* Seats every manager, once `sm` and `subnets` are loaded. */
+bool place_managers(const Loader *loader, GError **error);
 /* Appends the ports of the managers on a node, or a list of nodes. */
 bool match_managers(const Loader *loader, const DocNode *nodes, bool may_be_new, GArray *ports,
                     GError **error);

@@ -1,128 +1,7 @@
-/* `sm` and `managers`: where the subnet managers run, and how they route. */
+/* `sm`: what the subnet managers do, and how they route. */
 #include "models/routing/table_file.h"
 #include "models/topology/lids.h"
-#include "sim/error.h"
 #include "tools/scenario/subnets.h"
-
-/* Each manager discovers the whole fabric, and keeps what it has learnt. */
-enum { MOST_MANAGERS = 64 };
-
-const ManagerSeat *manager_seat_in(const Scenario *scenario, uint32_t node)
-{
-    for (size_t i = 0; i < scenario->sm.seat_count; i++)
-        if (scenario->sm.seats[i].port.node == node)
-            return &scenario->sm.seats[i];
-    return NULL;
-}
-
-bool add_manager_seat(Scenario *scenario, ManagerSeat seat, GError **error)
-{
-    if (manager_seat_in(scenario, seat.port.node))
-        return fail(error, "'%s' has a manager already, and a node runs only one",
-                    node_name(scenario->names, seat.port.node));
-    if (scenario->sm.seat_count == MOST_MANAGERS)
-        return fail(error, "a fabric has at most %d managers", MOST_MANAGERS);
-    g_array_append_val(scenario->manager_seats, seat);
-    scenario->sm.seats = (const ManagerSeat *)scenario->manager_seats->data;
-    scenario->sm.seat_count++;
-    return true;
-}
-
-/* A router between two others may have to run a manager itself. */
-static bool find_router_port(const Scenario *scenario, const char *name, PortRef *port)
-{
-    g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
-    if (!scenario->sm.subnets || !names_match_ports(scenario->names, name, ports, NULL))
-        return false;
-    *port = g_array_index(ports, PortRef, 0);
-    return scenario->topology->nodes[port->node].kind == NODE_ROUTER;
-}
-
-bool find_manager_port(const Scenario *scenario, const char *name, PortRef *port, GError **error)
-{
-    port->port = 0;
-    bool on_switch = names_find_node(scenario->names, name, &port->node, NULL) &&
-                     scenario->topology->nodes[port->node].kind == NODE_SWITCH;
-    return on_switch || find_router_port(scenario, name, port) ||
-           names_find_host(scenario->names, name, port, error);
-}
-
-static bool place_lone_manager(Scenario *scenario, GError **error)
-{
-    const char *name = scenario->sm.config.node;
-    ManagerSeat seat = {.priority = scenario->sm.config.priority, .running = true};
-    if (name ? g_ascii_strcasecmp(name, "none") == 0 : scenario->sm.subnets != NULL)
-        return true;
-    if (name)
-        return find_manager_port(scenario, name, &seat.port, error) &&
-               add_manager_seat(scenario, seat, error);
-    g_autoptr(GArray) hosts = topology_hosts(scenario->topology);
-    if (hosts->len == 0)
-        return fail(error, "no cabled host can run the subnet manager; name a switch, as in "
-                           "'sm: {node: sw0}'");
-    seat.port = g_array_index(hosts, PortRef, 0);
-    return add_manager_seat(scenario, seat, error);
-}
-
-static bool place_listed_manager(const Loader *loader, const DocNode *entry, ManagerConfig *config,
-                                 GError **error)
-{
-    if (!load_keys(entry, &(Binding){&manager_params, config, 0}, 1, error))
-        return false;
-    if (!config->node)
-        return fail_in(error, entry->place, "a manager needs 'node', such as 'node: h0'");
-    ManagerSeat seat = {.priority = config->priority, .running = config->running};
-    return (find_manager_port(loader->scenario, config->node, &seat.port, error) &&
-            add_manager_seat(loader->scenario, seat, error)) ||
-           locate_in(error, key_place(loader->root, entry, "node"));
-}
-
-static bool place_managers(const Loader *loader, const DocNode *section, GError **error)
-{
-    const DocNode *list = doc_find(loader->root, "managers");
-    Place lone = key_place(loader->root, section, "node");
-    if (!list)
-        return place_lone_manager(loader->scenario, error) || locate_in(error, lone);
-    if (loader->scenario->sm.config.node)
-        return fail_in(error, lone, "give 'sm.node' or 'managers', not both");
-    bool placed = true;
-    for (unsigned i = 0; placed && i < list->count; i++) {
-        ManagerConfig config;
-        params_init(&manager_params, &config);
-        config.priority = loader->scenario->sm.config.priority;
-        placed = place_listed_manager(loader, list->children[i], &config, error);
-        params_clear(&manager_params, &config);
-    }
-    return placed;
-}
-
-static bool match_manager(Scenario *scenario, const char *name, bool may_be_new, GArray *ports,
-                          GError **error)
-{
-    PortRef port;
-    if (!find_manager_port(scenario, name, &port, error))
-        return false;
-    g_array_append_val(ports, port);
-    if (manager_seat_in(scenario, port.node))
-        return true;
-    return may_be_new
-               ? add_manager_seat(
-                     scenario,
-                     (ManagerSeat){.port = port, .priority = scenario->sm.config.priority}, error)
-               : fail(error, "no subnet manager runs on '%s'", name);
-}
-
-bool match_managers(const Loader *loader, const DocNode *nodes, bool may_be_new, GArray *ports,
-                    GError **error)
-{
-    if (nodes->kind == DOC_TEXT)
-        return match_manager(loader->scenario, nodes->text, may_be_new, ports, error) ||
-               locate_in(error, nodes->place);
-    for (unsigned i = 0; i < nodes->count; i++)
-        if (!match_managers(loader, nodes->children[i], may_be_new, ports, error))
-            return false;
-    return nodes->count || fail_in(error, nodes->place, "the list of nodes is empty");
-}
 
 /* An engine's layer n is SL n, which needs a VL n of its own on every link. */
 static unsigned layers_available(const Scenario *scenario)
@@ -186,7 +65,6 @@ bool load_manager(const Loader *loader, GError **error)
         config->leaf_hoq_lifetime = config->hoq_lifetime;
     if (!doc_find(section, "leaf_vl_stall_count"))
         config->leaf_vl_stall_count = config->vl_stall_count;
-    return load_subnets(loader, error) && place_managers(loader, section, error) &&
-           (!scenario->sm.subnets || place_subnet_managers(loader, error)) &&
+    return load_subnets(loader, error) && place_managers(loader, error) &&
            load_routing(loader, section, error);
 }

@@ -2,13 +2,12 @@
 
 #include "sim/error.h"
 
-static bool says_none(const DocNode *name)
+bool says_none(const DocNode *name)
 {
     return name && name->text && g_ascii_strcasecmp(name->text, "none") == 0;
 }
 
-static bool find_subnet(const Loader *loader, const DocNode *entry, uint32_t *subnet,
-                        GError **error)
+bool find_subnet(const Loader *loader, const DocNode *entry, uint32_t *subnet, GError **error)
 {
     const SubnetMap *map = loader->scenario->sm.subnets;
     const DocNode *name = doc_find(entry, doc_find(entry, "node") ? "node" : "manager");
@@ -75,8 +74,7 @@ static bool check_distinct(const SubnetMap *map, const DocNode *const *entries, 
     return true;
 }
 
-/* Each coupling link is a subnet of its own. */
-static bool has_coupling_links(const Loader *loader)
+bool has_coupling_links(const Loader *loader)
 {
     const DocNode *list = doc_find(loader->root, "traffic");
     for (unsigned i = 0; list && i < list->count; i++)
@@ -108,121 +106,6 @@ bool load_subnets(const Loader *loader, GError **error)
             return false;
     move_default_prefixes(policy->subnets, entries);
     return check_distinct(policy->subnets, entries, error);
-}
-
-static bool place_named_manager(const Loader *loader, const DocNode *name, uint32_t subnet,
-                                GError **error)
-{
-    Scenario *scenario = loader->scenario;
-    const SubnetMap *map = scenario->sm.subnets;
-    ManagerSeat seat = {.priority = scenario->sm.config.priority, .running = true};
-    if (!find_manager_port(scenario, name->text, &seat.port, error))
-        return false;
-    if (subnet_of(map, seat.port) != subnet)
-        return fail(error, "'%s' is in %s, not in %s", name->text,
-                    map->entries[subnet_of(map, seat.port)].name, map->entries[subnet].name);
-    return add_manager_seat(scenario, seat, error);
-}
-
-/* The other end of a default manager's subnet, if that is one cable; else NULL. */
-static const PortRef *other_seat(const Scenario *scenario, const ManagerSeat *seat,
-                                 size_t first_default)
-{
-    const SubnetMap *map = scenario->sm.subnets;
-    return seat < scenario->sm.seats + first_default ||
-                   map->entries[subnet_of(map, seat->port)].switches > 0
-               ? NULL
-               : &topology_port(scenario->topology, seat->port)->peer;
-}
-
-/* Moves the node's manager across its cable, and any that it finds there across the next. */
-static bool vacate(Scenario *scenario, uint32_t node, size_t first_default)
-{
-    g_autoptr(GPtrArray) chain = g_ptr_array_new();
-    for (const ManagerSeat *seat; (seat = manager_seat_in(scenario, node));) {
-        const PortRef *other = other_seat(scenario, seat, first_default);
-        if (!other || chain->len == scenario->sm.seat_count)
-            return false;
-        g_ptr_array_add(chain, (void *)seat);
-        node = other->node;
-    }
-    for (unsigned i = 0; i < chain->len; i++) {
-        ManagerSeat *seat = chain->pdata[i];
-        seat->port = *other_seat(scenario, seat, first_default);
-    }
-    return true;
-}
-
-/* The first host that runs no manager yet, or else a switch, or else a router. Only the seats from
- * `first_movable` on may make way. */
-static bool find_seat(Scenario *scenario, uint32_t subnet, size_t first_movable, PortRef *seat)
-{
-    const SubnetMap *map = scenario->sm.subnets;
-    for (NodeKind kind = NODE_CA; kind <= NODE_ROUTER; kind++) {
-        for (uint32_t id = 0; id < scenario->topology->node_count; id++) {
-            const TopoNode *node = &scenario->topology->nodes[id];
-            uint8_t port = node->kind == kind ? subnet_port_of(map, subnet, id) : 0;
-            *seat = (PortRef){id, kind == NODE_SWITCH ? 0 : port};
-            if (port && !node_is_aggregation_node(node) && vacate(scenario, id, first_movable))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool place_default_manager(const Loader *loader, uint32_t subnet, size_t first_default,
-                                  GError **error)
-{
-    Scenario *scenario = loader->scenario;
-    ManagerSeat seat = {.priority = scenario->sm.config.priority, .running = true};
-    if (find_seat(scenario, subnet, scenario->sm.seat_count, &seat.port) ||
-        find_seat(scenario, subnet, first_default, &seat.port))
-        return add_manager_seat(scenario, seat, error);
-    PortRef first = scenario->sm.subnets->entries[subnet].first;
-    g_autofree char *port = port_name(scenario->names, first);
-    return fail(
-        error, "each node in the subnet of %s runs another's manager, and a node runs only one; %s",
-        port,
-        has_coupling_links(loader) ? "move one end of this cable to a further adapter"
-                                   : "put a switch in it");
-}
-
-/* A subnet that is one cable has only two nodes to choose from, so it chooses first. */
-static bool place_default_managers(const Loader *loader, const bool *is_settled, GError **error)
-{
-    const Scenario *scenario = loader->scenario;
-    const SubnetMap *map = scenario->sm.subnets;
-    size_t first_default = scenario->sm.seat_count;
-    for (int has_switch = 0; has_switch < 2; has_switch++)
-        for (uint32_t subnet = 0; subnet < map->count; subnet++)
-            if (!is_settled[subnet] && (map->entries[subnet].switches > 0) == has_switch &&
-                !place_default_manager(loader, subnet, first_default, error))
-                return false;
-    return true;
-}
-
-bool place_subnet_managers(const Loader *loader, GError **error)
-{
-    Scenario *scenario = loader->scenario;
-    const SubnetMap *map = scenario->sm.subnets;
-    const DocNode *list = doc_find(loader->root, "subnets");
-    bool is_settled[MOST_SUBNETS] = {false};
-    for (unsigned i = 0; list && i < list->count; i++) {
-        const DocNode *name = doc_find(list->children[i], "manager");
-        uint32_t subnet = 0;
-        if (!find_subnet(loader, list->children[i], &subnet, error))
-            return false;
-        is_settled[subnet] = name;
-        if (name && !says_none(name) && !place_named_manager(loader, name, subnet, error))
-            return locate_in(error, name->place);
-    }
-    const DocNode *managers = doc_find(loader->root, "managers");
-    if (says_none(doc_find(doc_find(loader->root, "sm"), "node")) || (managers && !managers->count))
-        return true;
-    for (size_t i = 0; i < scenario->sm.seat_count; i++)
-        is_settled[subnet_of(map, scenario->sm.seats[i].port)] = true;
-    return place_default_managers(loader, is_settled, error) ||
-           locate_in(error, key_place(loader->root, loader->root, "topology"));
 }
 
 /* Fails with the start of a sentence. */
