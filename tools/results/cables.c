@@ -5,8 +5,7 @@
 #include "models/link/damage.h"
 #include "models/workload/coupling/coupling.h"
 #include "sim/units.h"
-#include "tools/results/ports.h"
-#include "tools/results/subnets.h"
+#include "tools/results/fabric.h"
 
 typedef struct {
     const Names *names;
@@ -158,6 +157,14 @@ static const char *diagnose(const Cable *cable, GString *why)
     return first;
 }
 
+char *why_cable_is_down(const Simulation *simulation, uint32_t index)
+{
+    Cable cable = cable_at(simulation, index, (LinkRate){0});
+    GString *why = g_string_new(NULL);
+    diagnose(&cable, why);
+    return g_string_free(why, FALSE);
+}
+
 static void add_rate(json_t *json, const PortCold *cold, bool is_down)
 {
     json_object_set_new(json, "speed",
@@ -201,64 +208,4 @@ void add_physical_layer(json_t *json, const Port *port, SimTime now)
                         "length_m", config->length_m, "fec", "code", fec ? fec->name : NULL,
                         "corrected", (json_int_t)llround(tally.corrected), "uncorrectable",
                         (json_int_t)llround(tally.uncorrectable)));
-}
-
-/* Port 0 has no cable, and so also stands for no manager. */
-static PortRef first_manager(const Simulation *simulation, PortRef near)
-{
-    const SmPolicy *policy = &simulation->scenario->sm;
-    for (size_t i = 0; i < policy->seat_count; i++)
-        if (subnet_of(policy->subnets, policy->seats[i].port) == subnet_of(policy->subnets, near))
-            return policy->seats[i].port;
-    return (PortRef){0};
-}
-
-/* The ports' own cables come first, then the manager's, then any on the edge of what it found. */
-static uint32_t likeliest_down_cable(const Simulation *simulation, PortRef from, PortRef to)
-{
-    const Fabric *fabric = simulation->fabric;
-    const PortRef suspects[] = {from, to, first_manager(simulation, from),
-                                first_manager(simulation, to)};
-    for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
-        if (suspects[i].port && fabric_port(fabric, suspects[i])->state == PORT_DOWN)
-            return topology_port(fabric->topology, suspects[i])->cable;
-    const SubnetMap *subnets = fabric->policy->subnets;
-    bool crosses = subnet_of(subnets, from) != subnet_of(subnets, to);
-    for (uint32_t i = 0; i < fabric->topology->cable_count; i++) {
-        const PortRef *ends = fabric->topology->cables[i].ends;
-        unsigned switches = 0, reached = 0;
-        for (int end = 0; end < 2; end++) {
-            if (fabric->topology->nodes[ends[end].node].kind == NODE_SWITCH) {
-                switches++;
-                reached += fabric_reached(fabric, (PortRef){ends[end].node, 0});
-            }
-        }
-        bool is_to_router = fabric->topology->nodes[ends[0].node].kind == NODE_ROUTER ||
-                            fabric->topology->nodes[ends[1].node].kind == NODE_ROUTER;
-        bool is_on_edge = (switches == 2 && reached == 1) || (crosses && is_to_router);
-        if (is_on_edge && fabric_port(fabric, ends[0])->state == PORT_DOWN)
-            return i;
-    }
-    return TOPO_NONE;
-}
-
-char *blame_cable(const Simulation *simulation, PortRef from, PortRef to)
-{
-    char *subnets = blame_subnets(simulation, from, to);
-    if (subnets)
-        return subnets;
-    uint32_t index = likeliest_down_cable(simulation, from, to);
-    if (index == TOPO_NONE)
-        return blame_late_subnet(simulation, from, to);
-    Cable cable = cable_at(simulation, index, (LinkRate){0});
-    g_autofree char *a = port_name(cable.names, cable.refs[0]);
-    g_autofree char *b = port_name(cable.names, cable.refs[1]);
-    PortRef manager = first_manager(simulation, cable.refs[0]);
-    bool is_managers =
-        port_ref_equal(cable.refs[0], manager) || port_ref_equal(cable.refs[1], manager);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "; the %scable from %s to %s is down: ", is_managers ? "manager's " : "",
-                    a, b);
-    diagnose(&cable, text);
-    return g_string_free(text, FALSE);
 }

@@ -12,5 +12,5 @@ json_t *degraded_json(const Simulation *simulation);
 /* Adds speed, width, cable, length_m and fec to a port's results. */
 void add_physical_layer(json_t *json, const Port *port, SimTime now);
 
-/* For two ports with no path: a clause to append, on the likeliest cable that is down, or "". */
-char *blame_cable(const Simulation *simulation, PortRef from, PortRef to);
+/* An owned phrase, as in `degraded`. */
+char *why_cable_is_down(const Simulation *simulation, uint32_t index);

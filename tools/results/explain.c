@@ -1,8 +1,8 @@
 #include "tools/results/explain.h"
 
 #include "tools/explain/port_index.h"
+#include "tools/results/fabric.h"
 #include "tools/results/flows.h"
-#include "tools/results/ports.h"
 #include "tools/run/verdict.h"
 
 enum { MOST_PARTIES_LISTED = 100 };

@@ -4,7 +4,7 @@
 
 #include "models/workload/pattern.h"
 #include "models/workload/tally.h"
-#include "tools/results/cables.h"
+#include "tools/results/blame.h"
 #include "tools/results/explain.h"
 
 static const char *const status_names[] = {"done", "unfinished", "failed"};
@@ -29,8 +29,8 @@ static json_t *failure_json(const Simulation *simulation, const Tally *tally)
     g_autofree char *to = port_name(names, flow->to);
     switch (flow->fault) {
     case FLOW_NO_PATH: {
-        g_autofree char *cable = blame_cable(simulation, flow->from, flow->to);
-        return json_sprintf("no path from %s to %s%s", from, to, cable);
+        g_autofree char *blame = blame_no_path(simulation, flow->from, flow->to);
+        return json_sprintf("no path from %s to %s%s", from, to, blame);
     }
     case FLOW_NO_ANSWER:
         return json_sprintf("the subnet administrator did not answer %s's request for a path to %s",

@@ -2,6 +2,7 @@
 
 #include "models/link/damage.h"
 #include "tools/results/cables.h"
+#include "tools/results/fabric.h"
 #include "tools/results/switching.h"
 
 /* The length of PortXmitWait's tick is left to the device. Ours is one SDR symbol (assumed). */
@@ -27,11 +28,6 @@ static const struct {
     [BUFFER_OVERRUNS] = {"PortBufferOverrunErrors", UINT16_MAX},
     [QKEY_VIOLATIONS] = {"QkeyViolations", UINT16_MAX},
 };
-
-json_t *port_name_json(const Names *names, PortRef port)
-{
-    return json_sprintf("%s:%u", node_name(names, port.node), port.port);
-}
 
 /* Steps through the cabled ports, by node and number. Start from all zeros. */
 static bool next_cabled_port(const Topology *topology, PortRef *ref)

@@ -9,5 +9,3 @@ json_t *ports_json(const Simulation *simulation);
 /* [{port, counter, count}] for each error counter that has moved. */
 json_t *port_errors_json(const Simulation *simulation);
 uint64_t packets_dropped(const Simulation *simulation);
-
-json_t *port_name_json(const Names *names, PortRef port);

@@ -1,8 +1,8 @@
 #include "tools/results/sm.h"
 
-#include "tools/results/cables.h"
+#include "tools/results/blame.h"
+#include "tools/results/fabric.h"
 #include "tools/results/flows.h"
-#include "tools/results/ports.h"
 
 static json_t *unreached_json(const Simulation *simulation)
 {
@@ -133,6 +133,6 @@ json_t *no_subnet_json(const Simulation *simulation)
         return json_string(error);
     if (!manager_in(simulation, SM_DISCOVERING) && !manager_in(simulation, SM_MASTER))
         return json_string("no subnet manager is running, so ports stay in Init and no data moves");
-    g_autofree char *cable = blame_cable(simulation, (PortRef){0}, (PortRef){0});
-    return json_sprintf("no subnet manager has finished a sweep%s", cable);
+    g_autofree char *blame = blame_no_path(simulation, (PortRef){0}, (PortRef){0});
+    return json_sprintf("no subnet manager has finished a sweep%s", blame);
 }

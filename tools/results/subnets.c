@@ -1,6 +1,5 @@
 #include "tools/results/subnets.h"
 
-#include "sim/units.h"
 #include "tools/results/fabric.h"
 #include "tools/results/flows.h"
 
@@ -62,55 +61,4 @@ json_t *routers_json(const Simulation *simulation)
                             router_json(routers->map, router));
     }
     return json;
-}
-
-static SimTime came_up_at(const Simulation *simulation, uint32_t subnet)
-{
-    const SubnetState *state = gateways_subnet(simulation->fabric->gateways, subnet);
-    return state->managers->len ? state->bring_up.ended : SIM_NEVER;
-}
-
-/* Of the subnets on the shortest ways between two, the last to come up. TOPO_NONE if no way leads
- * there. */
-static uint32_t latest_between(const Simulation *simulation, uint32_t near, uint32_t far)
-{
-    const SubnetMap *map = simulation->scenario->sm.subnets;
-    g_autofree uint32_t *steps = subnet_steps_from(map, near);
-    g_autofree uint32_t *steps_back = subnet_steps_from(map, far);
-    if (steps[far] == TOPO_NONE)
-        return TOPO_NONE;
-    uint32_t latest = near;
-    for (uint32_t index = 0; index < map->count; index++)
-        if (steps[index] != TOPO_NONE && steps[index] + steps_back[index] == steps[far] &&
-            came_up_at(simulation, index) > came_up_at(simulation, latest))
-            latest = index;
-    return latest;
-}
-
-char *blame_subnets(const Simulation *simulation, PortRef from, PortRef to)
-{
-    const SubnetMap *map = simulation->scenario->sm.subnets;
-    if (!map || !from.port)
-        return NULL;
-    uint32_t near = subnet_of(map, from), far = subnet_of(map, to);
-    uint32_t latest = latest_between(simulation, near, far);
-    if (latest == TOPO_NONE)
-        return g_strdup_printf("; no router joins %s and %s", map->entries[near].name,
-                               map->entries[far].name);
-    if (came_up_at(simulation, latest) == SIM_NEVER)
-        return g_strdup_printf("; no manager has brought %s up", map->entries[latest].name);
-    return NULL;
-}
-
-char *blame_late_subnet(const Simulation *simulation, PortRef from, PortRef to)
-{
-    const SubnetMap *map = simulation->scenario->sm.subnets;
-    if (!map || !from.port)
-        return g_strdup("");
-    uint32_t latest = latest_between(simulation, subnet_of(map, from), subnet_of(map, to));
-    SimTime delay = came_up_at(simulation, latest) - simulation->fabric->time_zero;
-    if (delay <= 0)
-        return g_strdup("");
-    g_autofree char *time = format_time(delay);
-    return g_strdup_printf("; %s came up only at %s", map->entries[latest].name, time);
 }

@@ -3,8 +3,8 @@
 #include "models/mgmt/station.h"
 #include "models/node/adaptive.h"
 #include "models/routing/port_groups.h"
+#include "tools/results/fabric.h"
 #include "tools/results/flows.h"
-#include "tools/results/ports.h"
 
 enum { MOST_MARKING_PORTS = 100 };
 

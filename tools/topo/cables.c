@@ -5,7 +5,7 @@
 #include "models/link/config.h"
 #include "sim/units.h"
 #include "tools/command.h"
-#include "tools/results/ports.h"
+#include "tools/results/fabric.h"
 #include "tools/summary/parts.h"
 
 typedef struct {
