@@ -145,7 +145,7 @@ static void lay_path(Period *period, Stream *stream, SimTime since, SimTime now)
         return;
     const Responder *responder = &stream->receiver->qp.responder;
     SimTime to = qp_has_work(&stream->sender->qp) ? now : responder->last_delivery;
-    if (!stream->sender->flow || to < since) /* one with no path was never connected */
+    if (to < since)
         return;
     Activity activity = {stream->sender, stream->receiver, MAX(since, flow->start), to,
                          responder->bytes - stream->bytes};

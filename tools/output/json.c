@@ -10,9 +10,19 @@ json_int_t count_at(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
+double number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
 bool flag_at(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
+}
+
+void add_count(json_t *object, const char *key, uint64_t count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
 }
 
 json_t *json_text(const char *bytes)

@@ -4,8 +4,10 @@
 
 #include "models/workload/pattern.h"
 #include "models/workload/tally.h"
+#include "tools/output/json.h"
 #include "tools/results/blame.h"
 #include "tools/results/explain.h"
+#include "tools/results/fabric.h"
 
 static const char *const status_names[] = {"done", "unfinished", "failed"};
 
@@ -62,11 +64,6 @@ static json_t *failure_json(const Simulation *simulation, const Tally *tally)
     }
 }
 
-static void add_count(json_t *json, const char *key, uint64_t count)
-{
-    json_object_set_new(json, key, json_integer((json_int_t)count));
-}
-
 /* Takes the histogram's memory. */
 static void add_figures(json_t *json, const Simulation *simulation, const Traffic *traffic,
                         const Tally *tally, Histogram *latency)
@@ -102,7 +99,7 @@ json_t *host_json(const Simulation *simulation, PortRef port)
     const Names *names = simulation->scenario->names;
     if (port.port == node_first_cabled_port(&simulation->scenario->topology->nodes[port.node]))
         return json_string(node_name(names, port.node));
-    return json_sprintf("%s:%u", node_name(names, port.node), port.port);
+    return port_name_json(names, port);
 }
 
 static json_t *per_flow_json(const Simulation *simulation, const Job *job)

@@ -3,6 +3,7 @@
 #include "models/mgmt/station.h"
 #include "models/node/adaptive.h"
 #include "models/routing/port_groups.h"
+#include "tools/explain/port_index.h"
 #include "tools/results/fabric.h"
 #include "tools/results/flows.h"
 
@@ -89,8 +90,7 @@ static json_t *marking_ports_json(const Simulation *simulation, GPtrArray *ports
     json_t *list = json_array();
     for (unsigned i = 0; i < MIN(ports->len, MOST_MARKING_PORTS); i++) {
         const Port *port = ports->pdata[i];
-        json_t *name =
-            port_name_json(simulation->scenario->names, (PortRef){port->node, port->number});
+        json_t *name = port_name_json(simulation->scenario->names, port_ref_of(port));
         json_array_append_new(
             list, json_pack("{so sI}", "port", name, "marked", (json_int_t)marks_of(port)));
     }

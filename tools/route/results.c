@@ -5,6 +5,8 @@
 #include "models/routing/verdict.h"
 #include "models/routing/verdict_traffic.h"
 #include "models/topology/shape.h"
+#include "tools/output/json.h"
+#include "tools/results/fabric.h"
 
 static const char *const cause_names[] = {
     [FAULT_CUT_OFF] = "cut off",     [FAULT_NO_ENTRY] = "no entry",
@@ -17,11 +19,9 @@ static double rounded(double value, double scale)
     return round(value * scale) / scale;
 }
 
-/* A switch's port 0 is the switch. */
 json_t *port_json(const Names *names, PortRef port)
 {
-    g_autofree char *name = port_name(names, port);
-    return json_string(port.port ? name : node_name(names, port.node));
+    return port.port ? port_name_json(names, port) : json_string(node_name(names, port.node));
 }
 
 static json_t *entry_json(uint8_t port)
@@ -127,11 +127,6 @@ static json_t *shift_json(const RouteStudy *study, const Congestion *congestion)
                      crosses ? json_integer(congestion->worst_by) : NULL, "port",
                      crosses ? port_json(study->names, congestion->worst_port) : NULL, "tried",
                      congestion->shifts_tried, "shifts", MAX(congestion->hosts, 1) - 1);
-}
-
-static void add_count(json_t *results, const char *key, uint64_t count)
-{
-    json_object_set_new(results, key, json_integer((json_int_t)count));
 }
 
 void add_verdict(json_t *results, const RouteStudy *study, const Routes *routes)

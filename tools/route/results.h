@@ -18,4 +18,5 @@ typedef struct {
 
 void add_verdict(json_t *results, const RouteStudy *study, const Routes *routes);
 json_t *moves_json(const RouteStudy *study, const Moves *moves);
+/* A port's name. A switch's port 0 is the switch. */
 json_t *port_json(const Names *names, PortRef port);

@@ -85,8 +85,7 @@ static void add_verdict_facts(TextTable *facts, const json_t *results)
              json_is_null(json_object_get(results, "credit_loop")) ? GOOD : BAD,
              describe_credit_loop(results));
     add_fact(facts, "Hops", PLAIN,
-             g_strdup_printf("%.2f on average, %lld at most",
-                             json_number_value(json_object_get(hops, "mean")),
+             g_strdup_printf("%.2f on average, %lld at most", number_at(hops, "mean"),
                              count_at(hops, "max")));
     add_fact(facts, "Load", PLAIN, describe_load(results));
     if (!count_at(results, "pairings"))
@@ -95,8 +94,7 @@ static void add_verdict_facts(TextTable *facts, const json_t *results)
         counted(count_at(results, "pairings"), "random pairing", "random pairings");
     add_fact(facts, "Worst shift", PLAIN, describe_shift(results));
     add_fact(facts, "Bisection", PLAIN,
-             g_strdup_printf("%.1f%% of line rate, over %s",
-                             100 * json_number_value(json_object_get(results, "bisection")),
+             g_strdup_printf("%.1f%% of line rate, over %s", 100 * number_at(results, "bisection"),
                              pairings));
 }
 
@@ -114,8 +112,7 @@ static void print_tiers(Screen screen, const json_t *tiers)
             g_strdup_printf("tier %lld %s", count_at(tier, "tier"), text_at(tier, "direction")));
         add_figure(&table, tier, "ports");
         add_figure(&table, tier, "min");
-        text_table_add(&table, PLAIN,
-                       grouped(llround(json_number_value(json_object_get(tier, "mean")))));
+        text_table_add(&table, PLAIN, grouped(llround(number_at(tier, "mean"))));
         add_figure(&table, tier, "max");
         text_table_add(&table, PLAIN, g_strdup(text_at(tier, "busiest")));
     }
@@ -134,16 +131,14 @@ static void add_comparison_row(TextTable *table, const json_t *results)
                             : json_is_array(loop) ? "yes"
                                                   : "no"));
     add_figure(table, results, "vls");
-    text_table_add(table, PLAIN,
-                   hops ? g_strdup_printf("%.2f/%lld",
-                                          json_number_value(json_object_get(hops, "mean")),
-                                          count_at(hops, "max"))
-                        : g_strdup("-"));
+    text_table_add(
+        table, PLAIN,
+        hops ? g_strdup_printf("%.2f/%lld", number_at(hops, "mean"), count_at(hops, "max"))
+             : g_strdup("-"));
     add_figure(table, results, "max_link_load");
     add_figure(table, json_object_get(results, "worst_shift"), "flows");
     text_table_add(table, PLAIN,
-                   hops ? g_strdup_printf("%.1f%%", 100 * json_number_value(json_object_get(
-                                                              results, "bisection")))
+                   hops ? g_strdup_printf("%.1f%%", 100 * number_at(results, "bisection"))
                         : g_strdup("-"));
     bool ok = flag_at(results, "ok");
     text_table_add(table, ok ? GOOD : BAD, g_strdup(ok ? "ok" : hops ? "FAILED" : "REFUSED"));
@@ -219,8 +214,8 @@ static void print_baseline(Screen screen, const json_t *baseline)
 {
     const json_t *rows = json_object_get(baseline, "measures");
     g_autofree char *title = g_strdup_printf("Against %s", text_at(baseline, "file"));
-    g_autofree char *within = g_strdup_printf(
-        "Within %g%%", 100 * json_number_value(json_object_get(baseline, "tolerance")));
+    g_autofree char *within =
+        g_strdup_printf("Within %g%%", 100 * number_at(baseline, "tolerance"));
     TextTable table =
         titled_table(screen, "lrrl", (const char *[]){title, "Before", "Now", within});
     for (size_t i = 0; i < json_array_size(rows); i++) {

@@ -6,8 +6,7 @@
 #include "tools/scenario/expect.h"
 #include "tools/scenario/path.h"
 
-/* Keys that the results hold only when there is something to tell. Without one, it reads as null.
- */
+/* Keys that the results hold only when there is something to tell, and that else read as null. */
 static const char *const optional_keys[] = {"error", "receive_error", NULL};
 
 #define LARGEST_EXACT_WHOLE 9e15
@@ -126,7 +125,8 @@ static bool numbers_agree(const Expectation *expectation, long double a, long do
     const bool verdicts[] = {
         [EQUAL] = a == b,    [NEARLY_EQUAL] = fabsl(a - b) <= slack,
         [UNEQUAL] = a != b,  [AT_MOST] = a <= b,
-        [AT_LEAST] = a >= b, [BELOW] = a<b, [ABOVE] = a> b,
+        [AT_LEAST] = a >= b, [BELOW] = (a < b),
+        [ABOVE] = (a > b),
     };
     return verdicts[expectation->comparison];
 }

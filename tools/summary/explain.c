@@ -9,11 +9,6 @@ enum { MOST_SPLITS = 20, MOST_PARTIES = 3 };
 /* A root is left to the JSON if it lasted this much less long than the worst. */
 enum { FLEETING = 20 };
 
-static double number_at(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 static void add_split(TextTable *table, const char *flow, const char *which, const json_t *split)
 {
     json_int_t total = count_at(split, "total_ps");

@@ -5,8 +5,10 @@ static json_int_t count_members(const json_t *group, const char *status)
     json_int_t count = 0;
     const char *host;
     json_t *member;
-    json_object_foreach(json_object_get(group, "members"), host, member) count +=
-        g_str_equal(text_at(member, "status"), status);
+    json_object_foreach(json_object_get(group, "members"), host, member)
+    {
+        count += g_str_equal(text_at(member, "status"), status);
+    }
     return count;
 }
 
@@ -47,11 +49,17 @@ void print_groups(Screen screen, json_t *groups)
     size_t shown = 0, faults = 0;
     const char *name;
     json_t *group;
-    json_object_foreach(groups, name, group) if (shown++ < MOST_LISTED)
-        add_group(&table, name, group);
+    json_object_foreach(groups, name, group)
+    {
+        if (shown++ < MOST_LISTED)
+            add_group(&table, name, group);
+    }
     text_table_finish(&table, screen);
     print_remainder(screen, shown, MOST_LISTED);
-    json_object_foreach(groups, name, group) faults = print_faults_of(screen, name, group, faults);
+    json_object_foreach(groups, name, group)
+    {
+        faults = print_faults_of(screen, name, group, faults);
+    }
     print_remainder(screen, faults, MOST_LISTED);
 }
 

@@ -7,12 +7,12 @@
 
 char *time_at(const json_t *object, const char *key)
 {
-    return format_time(llround(json_number_value(json_object_get(object, key)) * SIM_NS));
+    return format_time(llround(number_at(object, key) * SIM_NS));
 }
 
 char *rate_at(const json_t *object, const char *key)
 {
-    return format_rate(json_number_value(json_object_get(object, key)) * 1e9);
+    return format_rate(number_at(object, key) * 1e9);
 }
 
 char *grouped(json_int_t count)

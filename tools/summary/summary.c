@@ -33,8 +33,7 @@ static void add_traffic(TextTable *facts, const json_t *totals)
 
 static char *describe_rest_of_run(const json_t *end)
 {
-    if (json_number_value(json_object_get(end, "until_ns")) <=
-        json_number_value(json_object_get(end, "at_ns")))
+    if (number_at(end, "until_ns") <= number_at(end, "at_ns"))
         return g_strdup("");
     g_autofree char *until = time_at(end, "until_ns");
     return g_strdup_printf("; the run went on to 'until' at %s", until);

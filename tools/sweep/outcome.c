@@ -13,7 +13,7 @@ const char *text_in(const json_t *list, size_t index)
     return json_string_value(json_array_get(list, index));
 }
 
-double number_at(const json_t *object, const char *key)
+double number_or_nan(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : NAN;
@@ -74,7 +74,7 @@ static json_t *mean_json(const json_t *runs, const char *name)
     g_autofree double *samples = g_new(double, json_array_size(runs));
     unsigned count = 0;
     for (size_t i = 0; i < json_array_size(runs); i++) {
-        samples[count] = number_at(json_object_get(json_array_get(runs, i), "values"), name);
+        samples[count] = number_or_nan(json_object_get(json_array_get(runs, i), "values"), name);
         count += !isnan(samples[count]);
     }
     if (!count)

@@ -11,5 +11,4 @@ GPtrArray *sweep_warnings(const Sweep *sweep);
 char *describe_settings(json_t *settings);
 /* The string at a place in a list. */
 const char *text_in(const json_t *list, size_t index);
-/* NaN for anything but a number. */
-double number_at(const json_t *object, const char *key);
+double number_or_nan(const json_t *object, const char *key);

@@ -45,8 +45,8 @@ static void put_point(const Plot *plot, const Scale *scale, const char *name, un
                       unsigned line)
 {
     const json_t *point = point_at(plot, x, line), *mean = mean_of(point, name);
-    double value = number_at(mean, "mean"), low = number_at(mean, "low");
-    double high = number_at(mean, "high"), across = x_in_line(plot, x, line);
+    double value = number_or_nan(mean, "mean"), low = number_or_nan(mean, "low");
+    double high = number_or_nan(mean, "high"), across = x_in_line(plot, x, line);
     g_autofree char *settings = describe_settings(json_object_get(point, "settings"));
     g_autofree char *safe = xml_escaped(settings);
     fprintf(plot->stream, "<g><title>%s: %.7g", safe, value);
@@ -69,7 +69,7 @@ static void put_line(const Plot *plot, const Scale *scale, const char *name, uns
         const json_t *mean = mean_of(point_at(plot, plot->x_order[i], line), name);
         if (mean)
             g_string_append_printf(path, "%c%.1f %.1f", verb, x_of(plot, plot->x_order[i]),
-                                   y_of(scale, number_at(mean, "mean")));
+                                   y_of(scale, number_or_nan(mean, "mean")));
         verb = mean ? 'L' : 'M';
     }
     svg_open_line(plot->stream, line);
@@ -109,8 +109,8 @@ bool find_panel_scale(const Plot *plot, const char *name, Scale *scale)
     double least = INFINITY, most = -INFINITY;
     for (unsigned i = 0; i < plot->x_count * plot->line_count; i++) {
         const json_t *mean = mean_of(plot->points[i], name);
-        least = fmin(least, fmin(number_at(mean, "mean"), number_at(mean, "low")));
-        most = fmax(most, fmax(number_at(mean, "mean"), number_at(mean, "high")));
+        least = fmin(least, fmin(number_or_nan(mean, "mean"), number_or_nan(mean, "low")));
+        most = fmax(most, fmax(number_or_nan(mean, "mean"), number_or_nan(mean, "high")));
     }
     if (!isfinite(most - least))
         return false;

@@ -9,7 +9,7 @@
 
 static const char *const mean_keys[] = {"mean", "low", "high", "stddev", "n"};
 
-/* These three start a cell that is not the first of its row. */
+/* These four write cells that are not the first of their row. */
 static void put_text(FILE *stream, const char *text)
 {
     g_autofree char *shown = printable(text);

@@ -10,7 +10,7 @@ enum { MOST_ROWS = 200, TABLE_WIDTH = 110, NARROWEST_COLUMN = 16, GAP = 2, DIGIT
 
 static char *mean_text(const json_t *mean)
 {
-    double value = number_at(mean, "mean"), margin = number_at(mean, "high") - value;
+    double value = number_or_nan(mean, "mean"), margin = number_or_nan(mean, "high") - value;
     double size = fmax(fabs(value), margin);
     bool is_whole = value == floor(value) && !(margin > 0);
     int decimals = is_whole ? 0 : MAX(DIGITS - 1 - (int)floor(log10(size)), 0);

@@ -116,9 +116,8 @@ json_t *cabling_json(const Topology *topology)
 
 static void append_amounts(GString *text, const json_t *total)
 {
-    g_autofree char *length = format_length(json_real_value(json_object_get(total, "length_m")));
-    g_string_append_printf(text, "%s, %.10g W\n", length,
-                           json_real_value(json_object_get(total, "watts")));
+    g_autofree char *length = format_length(number_at(total, "length_m"));
+    g_string_append_printf(text, "%s, %.10g W\n", length, number_at(total, "watts"));
 }
 
 static void append_assumptions(GString *text, json_t *assumed)

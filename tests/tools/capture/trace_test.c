@@ -3,6 +3,7 @@
 
 #include "tests/soak/draw/random_scenario.h"
 #include "tests/support/run.h"
+#include "tools/output/json.h"
 
 #define INCAST                                                                                     \
     "topology: star:hosts=3\ntraffic:\n"                                                           \
@@ -45,11 +46,6 @@ static int64_t ns_at(const json_t *event, const char *key)
     return llround(1000 * json_number_value(json_object_get(event, key)));
 }
 
-static json_int_t number_at(const json_t *event, const char *key)
-{
-    return json_integer_value(json_object_get(event, key));
-}
-
 /* The events of one phase, with a name and in a group if those are not NULL. */
 static json_t *find(const Traced *traced, const char *phase, const char *name, const char *group)
 {
@@ -60,9 +56,9 @@ static json_t *find(const Traced *traced, const char *phase, const char *name, c
     {
         if (has(event, "name", "process_name") &&
             has(json_object_get(event, "args"), "name", group))
-            pid = number_at(event, "pid");
+            pid = count_at(event, "pid");
         if (has(event, "ph", phase) && has(event, "name", name) &&
-            (!group || number_at(event, "pid") == pid))
+            (!group || count_at(event, "pid") == pid))
             json_array_append(found, event);
     }
     return found;
@@ -107,7 +103,7 @@ TEST(credits_drain_and_come_back)
     json_auto_t *steps = find(&traced, "C", "port 1 VL0", "h1");
     json_int_t least = INT_MAX, last = 0;
     for (size_t i = 0; i < json_array_size(steps); i++) {
-        last = number_at(json_object_get(json_array_get(steps, i), "args"), "credits");
+        last = count_at(json_object_get(json_array_get(steps, i), "args"), "credits");
         least = MIN(least, last);
     }
     ck_assert_int_eq(least, 1024 - 15 * 65);
@@ -180,7 +176,7 @@ TEST_ROWS(slices_on_a_track_never_overlap_and_every_span_ends, 12)
     g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < json_array_size(slices); i++) {
         const json_t *slice = json_array_get(slices, i);
-        void *track = GSIZE_TO_POINTER(number_at(slice, "tid"));
+        void *track = GSIZE_TO_POINTER(count_at(slice, "tid"));
         if (ns_at(slice, "ts") < (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(ends, track)))
             ck_abort_msg("slice %zu begins before the last has ended", i);
         g_hash_table_insert(ends, track,
