@@ -127,7 +127,7 @@ static bool import_routing(const Import *import, GError **error)
     for (char **word = words; *word; word++)
         if (**word && g_ascii_strcasecmp(*word, "no_fallback") != 0)
             g_string_append_printf(engines, "%s%s", engines->len ? "," : "", *word);
-    if (!g_str_has_prefix(engines->str, "file"))
+    if (g_ascii_strncasecmp(engines->str, "file", strlen("file")) != 0)
         put_key(import, setting, "routing", engines->len ? engines->str : routing_engine_names[0]);
     else if (opensm_is_default(tables))
         return fail_in(error, place_of(import, setting), "the engine 'file' needs 'lfts_file'");

@@ -130,6 +130,7 @@ static const struct {
     {"\nqos_ca_vlarb_low 0:256", "conf:2: vlarb_low: '256' is not a weight", 2},
     {"\nrouting_engine ftre", "did you mean 'ftree'?", 2},
     {"\nrouting_engine file", "conf:2: the engine 'file' needs 'lfts_file'", 2},
+    {"\nrouting_engine FILE", "conf:2: the engine 'file' needs 'lfts_file'", 2},
     {"\npart_enforce always", "conf:2: enforcement: unknown value 'always'", 2},
     {"\npartition_config_file gone.conf", "gone.conf: cannot read", 2},
     {"\nlmc", "conf:2: 'lmc' has no value", 2},
