@@ -14,10 +14,12 @@ static Simulation *build(const Scenario *scenario, Shards shards, bool may_chang
 {
     Simulation *simulation = g_new0(Simulation, 1);
     simulation->scenario = scenario;
+    SwitchConfig switches = scenario->switches;
+    switches.seed = scenario->seed; /* which a command may have replaced since it was loaded */
     simulation->fabric = fabric_new(&(FabricParts){
         .topology = scenario->topology,
         .links = &scenario->links,
-        .switches = &scenario->switches,
+        .switches = &switches,
         .policy = &scenario->sm,
         .shards = shards,
     });

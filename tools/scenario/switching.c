@@ -79,6 +79,5 @@ static bool load_congestion_control(const Loader *loader, GError **error)
 
 bool load_switching(const Loader *loader, GError **error)
 {
-    loader->scenario->switches.seed = loader->scenario->seed;
     return load_adaptive_routing(loader, error) && load_congestion_control(loader, error);
 }

@@ -54,3 +54,23 @@ TEST(without_their_sections_the_results_say_nothing_of_either)
     ck_assert_ptr_null(json_object_get(run.results, "adaptive_routing"));
     ck_assert_ptr_null(json_object_get(run.results, "congestion_control"));
 }
+
+static const char *const random_switches[] = {
+    "adaptive_routing: {}", "congestion_control: {threshold: 15, marking_rate: 3}"};
+
+/* Nothing but the switches draws from the seed here. */
+TEST_ROWS(a_seed_reaches_the_switches_however_it_is_given, G_N_ELEMENTS(random_switches))
+{
+    g_autofree char *scenario =
+        g_strconcat("topology: leaf-spine:leaves=3,spines=3,hosts=2\ntraffic:\n"
+                    "- {name: a, from: h0, to: h4, size: 256KiB}\n"
+                    "- {name: b, from: h2, to: h4, size: 256KiB}\n",
+                    random_switches[_i], NULL);
+    g_autofree char *path = scratch_file("s.yaml", scenario);
+    g_auto(Process) own = IBFAB("run", path, "--json", "-");
+    g_auto(Process) by_key = IBFAB("run", path, "--json", "-", "--set", "seed=5");
+    g_auto(Process) by_flag = IBFAB("run", path, "--json", "-", "--seed", "5");
+    ck_assert_int_eq(by_key.status, 0);
+    ck_assert(!g_str_equal(by_key.out, own.out));
+    ck_assert(g_str_equal(by_flag.out, by_key.out));
+}
