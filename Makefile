@@ -7,6 +7,7 @@
 # make install    install under PREFIX (/usr/local) and DESTDIR; `make uninstall` undoes it
 # make deb        build a Debian package, build/ibfab_VERSION_ARCH.deb (see docs/install.md)
 # make bench      measure speed and memory (see docs/performance.md)
+# make fuzz, make soak, make coverage: the long checks (see docs/extending.md)
 
 LIBRARIES := gio-2.0 libpcap libcgraph libgvc yaml-0.1 jansson libdeflate libedit
 
