@@ -21,11 +21,12 @@ enum {
 
 _Static_assert(LEADS >= STAGES * STAGE_EVENTS, "each event in the stages has a lead");
 
-/* What the stages have found out about an event so far. */
+/* What the stages have found out about an event so far. Other events run between two stages, so a
+ * lead holds nothing that one could free or move, such as a packet or a forwarding table. */
 typedef struct {
     const Node *node;
-    const Port *port;     /* its own, and then the one whose lane it will change */
-    const uint8_t *route; /* the number of an arriving packet's output, or else of its own port */
+    const Port *port; /* its own, and then the one whose lane it will change */
+    size_t dlid;      /* of an arriving packet that the table covers, or else 0 */
     WorkRequest *const *request;
 } Lead;
 
@@ -57,15 +58,20 @@ ALWAYS_INLINE void fetch_node(const Lookout *lookout, Event event, Lead *lead)
     __builtin_prefetch(lead->node);
 }
 
+/* The number of an arriving packet's output, or else of the event's own port. */
+ALWAYS_INLINE const uint8_t *route_of(const Lead *lead)
+{
+    return (const uint8_t *)choose(lead->dlid, lead->node->lft, &lead->port->number) + lead->dlid;
+}
+
 ALWAYS_INLINE void fetch_own(Event event, Lead *lead)
 {
     const Node *node = lead->node;
     const Port *port = lead->port = node_port(node, event_port(event));
     fetch_port(port, event_kind(event) == EVENT_SENT);
     __builtin_prefetch(choose(event_kind(event) == EVENT_ARRIVAL, event.pointer, port));
-    size_t dlid = event_hint(event) & -(size_t)(event_hint(event) < node->lft_size);
-    lead->route = (const uint8_t *)choose(dlid, node->lft, &port->number) + dlid;
-    __builtin_prefetch(choose(node->kind == NODE_CA, node->queue_pairs, lead->route));
+    lead->dlid = event_hint(event) & -(size_t)(event_hint(event) < node->lft_size);
+    __builtin_prefetch(choose(node->kind == NODE_CA, node->queue_pairs, route_of(lead)));
 }
 
 /* The output of a packet that arrives, or the input of one that has left, and the next to leave. */
@@ -76,7 +82,8 @@ ALWAYS_INLINE void fetch_onward(Event event, Lead *lead)
     bool arrives = event_kind(event) == EVENT_ARRIVAL, has_left = event_kind(event) == EVENT_SENT;
     __builtin_prefetch(choose(!arrives & (head != NULL), head, port));
     unsigned input = (Holding){event.word}.input;
-    unsigned number = *lead->route ^ ((*lead->route ^ input) & -(unsigned)has_left);
+    unsigned output = *route_of(lead);
+    unsigned number = output ^ ((output ^ input) & -(unsigned)has_left);
     number &= -(unsigned)(number <= lead->node->port_count);
     const Port *other = choose(number, node_port(lead->node, number), port);
     fetch_port(other, arrives | (!has_left & port->stalled));
