@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "models/topology/subgraph.h"
 #include "sim/random.h"
 
 /* Switches, then cables by their switch ends, then by GUID. */
@@ -85,22 +86,6 @@ GPtrArray *choose_failures(const GArray *parts, unsigned size, unsigned limit, u
     return failures;
 }
 
-static uint32_t copy_node(Topology *copy, const TopoNode *node)
-{
-    uint32_t index =
-        topology_add_node(copy, node->kind, node->port_count, node->guid, node->description);
-    TopoNode *twin = &copy->nodes[index];
-    twin->system_guid = node->system_guid;
-    twin->vendor_id = node->vendor_id;
-    twin->device_id = node->device_id;
-    for (unsigned number = 0; number <= node->port_count; number++) {
-        twin->ports[number].guid = node->ports[number].guid;
-        twin->ports[number].lid = node->ports[number].lid;
-        twin->ports[number].lmc = node->ports[number].lmc;
-    }
-    return index;
-}
-
 /* By cable. */
 static bool *dead_cables(const Topology *topology, const GArray *failed)
 {
@@ -115,29 +100,8 @@ static bool *dead_cables(const Topology *topology, const GArray *failed)
     return dead;
 }
 
-static bool has_live_cable(const TopoNode *node, const bool *dead)
-{
-    for (unsigned port = 1; port <= node->port_count; port++)
-        if (port_is_cabled(&node->ports[port]) && !dead[node->ports[port].cable])
-            return true;
-    return false;
-}
-
 Topology *topology_without(const Topology *topology, const GArray *failed)
 {
-    Topology *copy = topology_new();
     g_autofree bool *dead = dead_cables(topology, failed);
-    g_autofree uint32_t *twins = g_new0(uint32_t, topology->node_count);
-    for (uint32_t node = 0; node < topology->node_count; node++)
-        if (has_live_cable(&topology->nodes[node], dead))
-            twins[node] = copy_node(copy, &topology->nodes[node]);
-    for (uint32_t i = 0; i < topology->cable_count; i++) {
-        if (dead[i])
-            continue;
-        TopoCable cable = topology->cables[i];
-        for (int end = 0; end < 2; end++)
-            cable.ends[end].node = twins[cable.ends[end].node];
-        *topology_connect(copy, cable.ends[0], cable.ends[1]) = cable;
-    }
-    return copy;
+    return topology_without_cables(topology, dead);
 }

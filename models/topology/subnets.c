@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "models/topology/lids.h"
+#include "models/topology/subgraph.h"
 #include "sim/error.h"
 
 static void spread_from(SubnetMap *map, PortRef first, uint32_t subnet, bool *is_entered)
@@ -212,39 +213,12 @@ char *prefix_format(uint64_t prefix)
     return g_strdup(inet_ntop(AF_INET6, (uint64_t[]){GUINT64_TO_BE(prefix), 0}, text, sizeof text));
 }
 
-static uint32_t copy_node(Topology *part, const TopoNode *node)
-{
-    uint32_t index =
-        topology_add_node(part, node->kind, node->port_count, node->guid, node->description);
-    TopoNode *copy = &part->nodes[index];
-    copy->system_guid = node->system_guid;
-    copy->vendor_id = node->vendor_id;
-    copy->device_id = node->device_id;
-    for (unsigned number = 0; number <= node->port_count; number++) {
-        copy->ports[number].guid = node->ports[number].guid;
-        copy->ports[number].lid = node->ports[number].lid;
-        copy->ports[number].lmc = node->ports[number].lmc;
-    }
-    return index;
-}
-
 Topology *subnet_topology(const SubnetMap *map, uint32_t subnet)
 {
-    const Topology *whole = map->topology;
-    Topology *part = topology_new();
-    g_autofree uint32_t *places = g_new0(uint32_t, whole->node_count);
-    for (uint32_t node = 0; node < whole->node_count; node++)
-        if (subnet_port_of(map, subnet, node))
-            places[node] = copy_node(part, &whole->nodes[node]);
-    for (uint32_t index = 0; index < whole->cable_count; index++) {
-        if (map->by_cable[index] != subnet)
-            continue;
-        TopoCable cable = whole->cables[index];
-        for (int end = 0; end < 2; end++)
-            cable.ends[end].node = places[cable.ends[end].node];
-        *topology_connect(part, cable.ends[0], cable.ends[1]) = cable;
-    }
-    return part;
+    g_autofree bool *is_outside = g_new(bool, map->topology->cable_count);
+    for (uint32_t cable = 0; cable < map->topology->cable_count; cable++)
+        is_outside[cable] = map->by_cable[cable] != subnet;
+    return topology_without_cables(map->topology, is_outside);
 }
 
 static void copy_lids(const SubnetMap *map, uint32_t subnet, const TopoNode *copy)
