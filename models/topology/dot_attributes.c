@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "models/topology/source.h"
+#include "models/topology/scan.h"
 #include "sim/error.h"
 #include "sim/params.h"
 #include "sim/units.h"

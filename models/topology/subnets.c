@@ -1,8 +1,5 @@
 #include "models/topology/subnets.h"
 
-#include <arpa/inet.h>
-#include <string.h>
-
 #include "models/topology/lids.h"
 #include "models/topology/subgraph.h"
 #include "sim/error.h"
@@ -179,38 +176,6 @@ bool subnets_form_ring(const SubnetMap *map)
         }
     }
     return false;
-}
-
-static bool read_prefix(const char *text, uint64_t *prefix)
-{
-    if (g_ascii_strncasecmp(text, "0x", 2) == 0)
-        return g_ascii_string_to_unsigned(text + 2, 16, 0, UINT64_MAX, prefix, NULL);
-    g_autofree char *address = g_strndup(text, strlen(text) - 3 * g_str_has_suffix(text, "/64"));
-    uint64_t halves[2] = {0};
-    bool is_address = inet_pton(AF_INET6, address, halves) == 1;
-    *prefix = GUINT64_FROM_BE(halves[0]);
-    return is_address && halves[1] == 0;
-}
-
-bool prefix_parse(const char *text, uint64_t *prefix, GError **error)
-{
-    enum { LINK_LOCAL_BITS = 0xFE80 >> 6, MULTICAST_BITS = 0xFF };
-    if (!read_prefix(text, prefix) || *prefix == 0)
-        return fail(error,
-                    "'%s' is not a prefix of 64 bits, such as fec0:0:0:1:: or "
-                    "0xfec0000000000001",
-                    text);
-    if (*prefix >> 54 == LINK_LOCAL_BITS || *prefix >> 56 == MULTICAST_BITS)
-        return fail(error,
-                    "'%s' is %s, and no router forwards to it; take one such as fec0:0:0:1::", text,
-                    *prefix >> 56 == MULTICAST_BITS ? "for multicast" : "link-local");
-    return true;
-}
-
-char *prefix_format(uint64_t prefix)
-{
-    char text[INET6_ADDRSTRLEN];
-    return g_strdup(inet_ntop(AF_INET6, (uint64_t[]){GUINT64_TO_BE(prefix), 0}, text, sizeof text));
 }
 
 Topology *subnet_topology(const SubnetMap *map, uint32_t subnet)
