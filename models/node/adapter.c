@@ -75,6 +75,8 @@ typedef struct {
     Packet *packet;
 } BusTransfer;
 
+_Static_assert(sizeof(BusTransfer) <= sizeof(WorkRequest), "they share a pool");
+
 static void transfer_is_done(Timer *timer)
 {
     BusTransfer transfer = *(BusTransfer *)timer;

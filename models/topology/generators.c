@@ -10,11 +10,13 @@
 /* The upper bound only keeps the arithmetic safe; the builders name the real limits. */
 #define KEY(field, fallback, min, help)                                                            \
     {                                                                                              \
-#field, PARAM_COUNT, offsetof(GeneratorKeys, field), fallback, min, "1000000", NULL, help  \
+        G_STRINGIFY(field), PARAM_COUNT, offsetof(GeneratorKeys, field), fallback, min, "1000000", \
+            NULL, help                                                                             \
     }
 #define FACTORS(field, fallback, help)                                                             \
     {                                                                                              \
-#field, PARAM_TEXT, offsetof(GeneratorKeys, field), fallback, NULL, NULL, NULL, help       \
+        G_STRINGIFY(field), PARAM_TEXT, offsetof(GeneratorKeys, field), fallback, NULL, NULL,      \
+            NULL, help                                                                             \
     }
 #define CABLES KEY(cables, "1", "1", "parallel cables wherever two switches are joined")
 

@@ -70,7 +70,7 @@ static void note_progress(QueuePair *qp, uint64_t acked)
 
 /* Takes all packets before `number` as acknowledged. Only its own answer completes a read or an
  * atomic, so it returns false if one lies in between. */
-G_ALWAYS_INLINE static inline bool acknowledge_before(QueuePair *qp, uint64_t number)
+ALWAYS_INLINE bool acknowledge_before(QueuePair *qp, uint64_t number)
 {
     Requester *requester = &qp->requester;
     uint64_t reach = number;
@@ -143,7 +143,7 @@ G_GNUC_NO_INLINE static void take_answer(QueuePair *qp, const Packet *answer, ui
 typedef enum { TAKEN, TAKEN_ANSWER, BEYOND_GAP } Reception;
 
 /* An ACK covers its own PSN. A NAK, or an answer with data, covers those before its own. */
-G_ALWAYS_INLINE static inline Reception take_response(QueuePair *qp, const Packet *response)
+ALWAYS_INLINE Reception take_response(QueuePair *qp, const Packet *response)
 {
     Requester *requester = &qp->requester;
     bool is_answer = response->opcode != RC_ACKNOWLEDGE;

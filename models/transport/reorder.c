@@ -12,39 +12,39 @@ typedef struct {
     PacketQueue early; /* in order of `place_of` */
     SimTime deadline;
     bool timer_set;
-} Holding;
+} Backlog;
 
 struct Reorder {
-    Holding requests, responses;
+    Backlog requests, responses;
 };
 
 /* The sender goes back to the gap, so all that came after it will come again. */
-static void give_up(Holding *holding)
+static void give_up(Backlog *backlog)
 {
-    QueuePair *qp = holding->qp;
-    while (holding->early.head)
-        packet_free(qp->shard, packet_queue_pop(&holding->early));
+    QueuePair *qp = backlog->qp;
+    while (backlog->early.head)
+        packet_free(qp->shard, packet_queue_pop(&backlog->early));
     if (qp->state != QP_ERROR)
-        holding->report_gap(qp);
+        backlog->report_gap(qp);
 }
 
-static void watch(Holding *holding)
+static void watch(Backlog *backlog)
 {
-    if (!holding->timer_set)
-        timer_set(holding->qp->shard, holding->qp->port->node, &holding->timer, holding->deadline);
-    holding->timer_set = true;
+    if (!backlog->timer_set)
+        timer_set(backlog->qp->shard, backlog->qp->port->node, &backlog->timer, backlog->deadline);
+    backlog->timer_set = true;
 }
 
 static void timer_expired(Timer *timer)
 {
-    Holding *holding = (Holding *)timer;
-    holding->timer_set = false;
-    if (!holding->early.head)
+    Backlog *backlog = (Backlog *)timer;
+    backlog->timer_set = false;
+    if (!backlog->early.head)
         return;
-    if (holding->qp->shard->now < holding->deadline)
-        watch(holding);
+    if (backlog->qp->shard->now < backlog->deadline)
+        watch(backlog);
     else
-        give_up(holding);
+        give_up(backlog);
 }
 
 Reorder *reorder_new(QueuePair *qp)
@@ -62,17 +62,17 @@ static uint32_t place_of(const Packet *packet, uint32_t origin)
     return 2 * ((packet->psn - origin + PSN_WINDOW) & PSN_MASK) + is_ack;
 }
 
-static void hold(Holding *holding, const Packet *packet, uint32_t expected_psn)
+static void hold(Backlog *backlog, const Packet *packet, uint32_t expected_psn)
 {
-    Shard *shard = holding->qp->shard;
-    PacketQueue *early = &holding->early;
+    Shard *shard = backlog->qp->shard;
+    PacketQueue *early = &backlog->early;
     if (((packet->psn - expected_psn) & PSN_MASK) > REORDER_WINDOW) {
-        give_up(holding);
+        give_up(backlog);
         return;
     }
     if (!early->head) {
-        holding->deadline = shard->now + REORDER_PATIENCE;
-        watch(holding);
+        backlog->deadline = shard->now + REORDER_PATIENCE;
+        watch(backlog);
     }
     uint32_t place = place_of(packet, expected_psn);
     if (!early->head || place_of(early->tail, expected_psn) < place) {
