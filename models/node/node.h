@@ -1,4 +1,4 @@
-/* A switch or a channel adapter. A node touches nothing but its own state and its own shard. */
+/* A switch, a router or a channel adapter. A node touches only its own state and its own shard. */
 #pragma once
 
 #include "models/link/port.h"

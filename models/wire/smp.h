@@ -26,7 +26,6 @@ typedef enum {
     METHOD_GET_TABLE = 0x12,
     METHOD_DELETE = 0x15,
     METHOD_GET_RESPONSE = 0x81,
-    METHOD_DELETE_RESPONSE = 0x95,
 } MadMethod;
 
 typedef enum {
