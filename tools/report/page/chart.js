@@ -23,7 +23,7 @@ const xOf = (part) => LEFT + part * (WIDTH - LEFT - 16);
 const yOf = (part) => BOTTOM - part * (BOTTOM - TOP);
 
 /** The least round number that is no less. @param {number} value */
-export function roundUp(value, multiples = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10]) {
+function roundUp(value, multiples = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10]) {
     const power = 10 ** Math.floor(Math.log10(value || 1));
     return power * (multiples.find((multiple) => multiple * power >= value * 0.999) ?? 10);
 }

@@ -35,13 +35,13 @@ const range = () => (state.mode === "packets" ? [filmStart, filmEnd] : [0, span]
 const timedMode = () => (state.mode === "whole" ? "bins" : state.mode);
 
 /** @param {typeof state.mode} mode */
-export function setMode(mode) {
+function setMode(mode) {
     const inFilm = state.time >= filmStart && state.time < filmEnd;
     update({ mode, playing: false, time: mode === "packets" && !inFilm ? filmStart : state.time });
 }
 
 /** @param {number} index */
-export function showShot(index) {
+function showShot(index) {
     const { start, end } = shots[index];
     update({
         mode: "packets",

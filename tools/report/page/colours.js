@@ -1,6 +1,6 @@
 // Ramps darken as they rise, and the rest are Okabe and Ito's colours, so all suit colour-blind eyes.
 
-export const IDLE = "#c9d1d8";
+const IDLE = "#c9d1d8";
 export const BLUES = ["#b5dfc4", "#5dbfc0", "#2590bd", "#2353a0", "#0b1f5e"];
 export const REDS = ["#fbdc8e", "#fdae4b", "#f2692e", "#c81d25", "#6d0020"];
 export const PURPLES = ["#f4a6c6", "#e85fa5", "#b91a86", "#7a0177", "#3d0060"];

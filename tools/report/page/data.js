@@ -108,7 +108,7 @@ export const shots = data.run?.film?.shots ?? [];
 export const row = (index) => series.subarray(index * bins, (index + 1) * bins);
 
 /** @param {number} bin */
-export const widthOf = (bin) => edges[bin + 1] - edges[bin];
+const widthOf = (bin) => edges[bin + 1] - edges[bin];
 
 /** @param {number} time */
 export const binAt = (time) =>
