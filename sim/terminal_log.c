@@ -7,8 +7,9 @@
 enum { LONGEST_PROMPT = 4096 };
 
 static const char prompt_pattern[] =
-    "^(Script (started|done) on|\\$|PS [^>]+>|bash-[\\d.]+[$#]|"
-    "(\\([\\w.-]+\\) )?\\[?[\\w.-]+@[\\w.-]+(:[~/]\\S*[$#>]| \\S+(\\][$#]| ?[$%>])))( |$)";
+    "^(Script (started|done) on|\\$|PS (\\S+:+\\\\|/)[^>]*>|bash-[\\d.]+[$#]|"
+    "(\\([\\w.-]+\\) )?\\[?[\\w.-]+@[\\w.-]+"
+    "(:[~/]\\S*[$#>]| \\S+(\\][$#]| ?\\$| %)| [~/]\\S* ?[%>]))( |$)";
 
 void terminal_log_clear(TerminalLog *log)
 {
@@ -52,15 +53,34 @@ static size_t drop_escapes(char *line, bool *has_prompt)
     return to - line;
 }
 
-static bool is_prompt(TerminalLog *log, const char *line, size_t length)
+/* What was typed at the prompt, or NULL if the line has no prompt's shape. */
+static const char *typed_command(TerminalLog *log, const char *line, size_t length)
 {
     if (!strpbrk(line, "@$>") && !g_str_has_prefix(line, "Script ") &&
         !g_str_has_prefix(line, "bash-"))
-        return false;
+        return NULL;
     if (!log->prompt)
         log->prompt = g_regex_new(prompt_pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_match_full(log->prompt, line, (gssize)MIN(length, LONGEST_PROMPT), 0, 0, NULL,
-                              NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int end;
+    g_regex_match_full(log->prompt, line, (gssize)MIN(length, LONGEST_PROMPT), 0, 0, &match, NULL);
+    return g_match_info_matches(match) && g_match_info_fetch_pos(match, 0, NULL, &end) ? line + end
+                                                                                       : NULL;
+}
+
+static bool is_farewell(const char *command)
+{
+    return g_str_equal(command, "exit") || g_str_equal(command, "logout");
+}
+
+/* A row such as `$ 5,a,b` has a prompt's shape too, so in a file that did not open as a log only a
+ * prompt with no work at it counts. */
+static bool is_prompt(TerminalLog *log, const char *line, size_t length)
+{
+    if (log->after_prompt && is_farewell(line))
+        return true;
+    const char *command = typed_command(log, line, length);
+    return command && (log->is_log || !log->has_output || !*command || is_farewell(command));
 }
 
 size_t terminal_log_clean(TerminalLog *log, char *line, size_t length)
@@ -71,11 +91,11 @@ size_t terminal_log_clean(TerminalLog *log, char *line, size_t length)
     while (length > 0 && line[length - 1] == '\r')
         length--;
     line[length] = '\0';
-    bool is_farewell =
-        log->after_prompt && (g_str_equal(line, "exit") || g_str_equal(line, "logout"));
-    bool is_all_prompt = is_farewell || is_prompt(log, line, length);
+    bool is_all_prompt = is_prompt(log, line, length);
     log->after_prompt = has_prompt || is_all_prompt;
     if (is_all_prompt)
         line[length = 0] = '\0';
+    log->is_log |= has_prompt || (is_all_prompt && !log->has_output);
+    log->has_output |= length > 0;
     return length;
 }

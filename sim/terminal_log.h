@@ -8,7 +8,8 @@
 /* Starts as zeroes. */
 typedef struct {
     GRegex *prompt;
-    bool after_prompt;
+    bool after_prompt, has_output;
+    bool is_log; /* it opened with a prompt, or a shell has announced one */
 } TerminalLog;
 
 void terminal_log_clear(TerminalLog *log);

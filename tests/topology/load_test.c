@@ -81,7 +81,7 @@ TEST_ROWS(each_format_cut_at_any_byte_is_refused, G_N_ELEMENTS(whole))
     assert_every_cut_is_refused(text);
 }
 
-TEST_ROWS(other_text_above_and_below_draws_a_warning_and_a_prompt_none, G_N_ELEMENTS(whole))
+TEST_ROWS(other_text_above_and_below_draws_a_warning, G_N_ELEMENTS(whole))
 {
     g_autofree char *text = g_strconcat("Last login: it's Monday\nNo mail.\n[root@a ~]# cat f\n",
                                         whole[_i], "Connection closed\n[root@a ~]# ", NULL);
@@ -89,7 +89,7 @@ TEST_ROWS(other_text_above_and_below_draws_a_warning_and_a_prompt_none, G_N_ELEM
     g_autoptr(Topology) topology = load_saved(text, warnings);
     ck_assert_uint_eq(topology->cable_count, 1);
     ck_assert_uint_eq(warnings->len, 2);
-    assert_contains((char *)warnings->pdata[0], "f:1: ignored lines 1 to 2");
+    assert_contains((char *)warnings->pdata[0], "f:1: ignored lines 1 to 3");
     assert_contains((char *)warnings->pdata[1], "Connection closed");
 }
 
