@@ -88,6 +88,13 @@ static void proceed(Flow *flow)
         post_messages(flow);
 }
 
+/* A reroute may have changed the MTU since the flow was connected. By then a datagram has its size,
+ * and the far end has the MTU with which it answers reads or follows a migration. */
+static bool relies_on_mtu(const Traffic *traffic)
+{
+    return traffic->transport == TRANSPORT_UD || traffic->op == OP_READ || traffic->migrate;
+}
+
 static void on_path(PathQuery *query, PathVerdict verdict, Path path)
 {
     Inquiry *inquiry = (Inquiry *)query;
@@ -101,7 +108,7 @@ static void on_path(PathQuery *query, PathVerdict verdict, Path path)
     }
     if (traffic_has(flow->traffic, "sl"))
         path.sl = flow->traffic->sl;
-    if (flow->traffic->migrate)
+    if (relies_on_mtu(flow->traffic))
         path.mtu = connection->near.qp.path.mtu;
     connection->near.qp.path = path;
     proceed(flow);

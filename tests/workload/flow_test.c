@@ -67,3 +67,29 @@ TEST(a_flow_that_starts_after_until_is_unfinished)
     assert_that(&run, "flows.a.status == 'unfinished'");
     assert_that(&run, "flows.a.gbps == 0");
 }
+
+/* The short cut goes while the question is on its way, and the other way has another MTU. */
+static Run run_across_reroute(const char *small_port, const char *keys)
+{
+    return run_scenario("topology: |\n  graph { node [type=switch]; a:2 -- b -- c; a:3 -- c\n"
+                        "    node [type=hca]; h0 -- a:1; h1 -- c; sm -- a:4 [length=\"1km\"] }\n"
+                        "sm: {node: sm, transport: instant}\noverrides: {ports: '%s', mtu: 1024}\n"
+                        "events: {at: 1us, unplug: 'a:3'}\n"
+                        "traffic: {name: a, from: h0, to: h1, ask_sa: true, verify: true, %s}",
+                        small_port, keys);
+}
+
+TEST(a_datagram_stays_one_packet_when_the_administrator_names_a_lower_mtu)
+{
+    g_auto(Run) run = run_across_reroute("a:2", "transport: ud");
+    assert_that(&run, "flows.a.packets == 1");
+    assert_that(&run, "ports['a:2'].counters.PortXmitDiscards == 1");
+}
+
+TEST(both_ends_of_a_read_keep_one_mtu_when_the_administrator_names_a_higher)
+{
+    g_auto(Run) run = run_across_reroute("a:3", "op: read, size: 8KiB");
+    assert_that(&run, "flows.a.status == 'done'");
+    assert_that(&run, "flows.a.bytes == 8KiB");
+    assert_that(&run, "flows.a.corrupt == 0");
+}
