@@ -179,12 +179,13 @@ static void judge(const Period *period, Load *load, SimTime now)
     const Port *port = load->port;
     PortMemory *memory = memory_of(period, port);
     Reading last = memory->last;
+    unsigned queued_vls = port->waiting_vls & ~(1U << MANAGEMENT_VL);
     Reading reading = {port->xmit_words,
                        port->xmit_packets,
                        port->rcv_packets,
                        port_wait_time(port, now),
-                       port->waiting_vls,
-                       port->waiting_vls & ~port->ready_vls,
+                       queued_vls,
+                       queued_vls & ~port->ready_vls,
                        load->host ? host_backlogged_vls(load->host, now) : 0};
     *memory = (PortMemory){reading, 0};
 
