@@ -16,7 +16,7 @@ FUZZ_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer \
 # The string literals of these files make each fuzzer's dictionary.
 words_mads := /dev/null
 words_shell := tools/shell/*.c tools/serve/console*.c $(filter models/workload/%,$(SOURCES))
-words_opensm := models/mgmt/*_file.c models/mgmt/config.c tools/scenario/opensm.c \
+words_opensm := models/mgmt/*_file.c models/mgmt/*config.c tools/scenario/opensm.c \
                 models/routing/routing.c
 words_topologies := models/topology/*.c models/phy/rate.c models/phy/cable.c
 words_tables := models/routing/table_file*.c tools/route/*.c

@@ -1,4 +1,4 @@
-#include "models/mgmt/config.h"
+#include "models/mgmt/qos_config.h"
 #include "tests/support/test.h"
 
 #define LIST(...) ((char *[]){__VA_ARGS__, NULL})
