@@ -14,10 +14,11 @@ typedef struct {
 typedef bool AttributeGet(const Query *query, uint8_t *data);
 typedef bool AttributeSet(const Query *query, const uint8_t *data);
 
-AttributeGet port_info_get, vendor_port_info_get, sl2vl_get, vl_arbitration_get, pkey_table_get,
-    mft_get;
-AttributeSet port_info_set, vendor_port_info_set, sl2vl_set, vl_arbitration_set, pkey_table_set,
-    mft_set;
+AttributeGet port_info_get, vendor_port_info_get, sl2vl_get, vl_arbitration_get, pkey_table_get;
+AttributeSet port_info_set, vendor_port_info_set, sl2vl_set, vl_arbitration_set, pkey_table_set;
+/* For a switch only. */
+AttributeGet switch_info_get, lft_get, mft_get;
+AttributeSet switch_info_set, lft_set, mft_set;
 
 static inline bool query_is_for_switch(const Query *query)
 {
