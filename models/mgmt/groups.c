@@ -1,7 +1,5 @@
 #include "models/mgmt/groups.h"
 
-#include <arpa/inet.h>
-
 #include "sim/error.h"
 
 const Group *groups_add(GArray *groups, Group group, GError **error)
@@ -41,16 +39,6 @@ void groups_complete_route(const GArray *groups, const Packet *packet, GlobalRou
 
 bool mgid_parse(const char *text, Gid *mgid, GError **error)
 {
-    Gid bytes = {0};
-    bool is_gid = inet_pton(AF_INET6, text, &bytes) == 1;
-    *mgid = (Gid){GUINT64_FROM_BE(bytes.high), GUINT64_FROM_BE(bytes.low)};
-    return (is_gid && mgid->high >> 56 == 0xFF) ||
+    return (gid_parse(text, mgid) && mgid->high >> 56 == 0xFF) ||
            fail(error, "'%s' is not a multicast GID, such as ff12::1", text);
-}
-
-char *gid_format(Gid gid)
-{
-    Gid bytes = {GUINT64_TO_BE(gid.high), GUINT64_TO_BE(gid.low)};
-    char text[INET6_ADDRSTRLEN];
-    return g_strdup(inet_ntop(AF_INET6, &bytes, text, sizeof text));
 }

@@ -3,13 +3,8 @@
 #pragma once
 
 #include "models/node/multicast.h"
-#include "models/wire/render.h"
+#include "models/wire/gid.h"
 #include "models/wire/sa.h"
-#include "sim/params.h"
-
-typedef struct {
-    uint64_t high, low;
-} Gid;
 
 typedef struct {
     Gid mgid;
@@ -31,7 +26,6 @@ const Group *groups_find(const GArray *groups, Gid mgid);
 void groups_complete_route(const GArray *groups, const Packet *packet, GlobalRoute *route);
 
 bool mgid_parse(const char *text, Gid *mgid, GError **error);
-char *gid_format(Gid gid);
 
 static inline unsigned mgid_scope(Gid mgid)
 {

@@ -1,8 +1,8 @@
 /* A subnet's prefix as text. */
-#include <arpa/inet.h>
 #include <string.h>
 
 #include "models/topology/subnets.h"
+#include "models/wire/gid.h"
 #include "sim/error.h"
 
 static bool read_prefix(const char *text, uint64_t *prefix)
@@ -10,10 +10,10 @@ static bool read_prefix(const char *text, uint64_t *prefix)
     if (g_ascii_strncasecmp(text, "0x", 2) == 0)
         return g_ascii_string_to_unsigned(text + 2, 16, 0, UINT64_MAX, prefix, NULL);
     g_autofree char *address = g_strndup(text, strlen(text) - 3 * g_str_has_suffix(text, "/64"));
-    uint64_t halves[2] = {0};
-    bool is_address = inet_pton(AF_INET6, address, halves) == 1;
-    *prefix = GUINT64_FROM_BE(halves[0]);
-    return is_address && halves[1] == 0;
+    Gid gid;
+    bool is_gid = gid_parse(address, &gid);
+    *prefix = gid.high;
+    return is_gid && gid.low == 0;
 }
 
 bool prefix_parse(const char *text, uint64_t *prefix, GError **error)
@@ -33,6 +33,5 @@ bool prefix_parse(const char *text, uint64_t *prefix, GError **error)
 
 char *prefix_format(uint64_t prefix)
 {
-    char text[INET6_ADDRSTRLEN];
-    return g_strdup(inet_ntop(AF_INET6, (uint64_t[]){GUINT64_TO_BE(prefix), 0}, text, sizeof text));
+    return gid_format((Gid){prefix, 0});
 }
