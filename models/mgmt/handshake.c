@@ -1,7 +1,6 @@
 #include "models/mgmt/handshake.h"
 
 #include "models/mgmt/station.h"
-#include "models/wire/gmp.h"
 
 enum { CM_VERSION = 2, CM_REQ = 0x10, CM_REP = 0x13, CM_RTU = 0x14 };
 enum { CM_DATA = 24, PRIMARY_PATH = CM_DATA + 52, ALTERNATE_PATH = CM_DATA + 96 };
@@ -35,23 +34,19 @@ static unsigned timeout_code(const QpSettings *settings)
                                  : 0;
 }
 
-static uint64_t port_prefix(const Party *party)
-{
-    const Agent *agent = &party->end.station->agent;
-    return field_get(agent->ports[party->end.qp->port->number].info, PORT_INFO_GID_PREFIX);
-}
-
 static void write_path(uint8_t *bytes, const Handshake *handshake, Path path, bool is_alternate)
 {
+    const HandshakeEnd *own = &handshake->active.end;
+    uint64_t prefix = agent_gid_prefix(&own->station->agent, own->qp->port->number);
     field_set(bytes, CM_PATH_LOCAL_LID, path.slid);
     field_set(bytes, CM_PATH_REMOTE_LID, path.dlid);
-    field_set(bytes, CM_PATH_LOCAL_PREFIX, port_prefix(&handshake->active));
-    field_set(bytes, CM_PATH_REMOTE_PREFIX, port_prefix(&handshake->active));
-    field_set(bytes, CM_PATH_LOCAL_GUID, handshake->active.end.port_guids[is_alternate]);
+    field_set(bytes, CM_PATH_LOCAL_PREFIX, prefix);
+    field_set(bytes, CM_PATH_REMOTE_PREFIX, prefix);
+    field_set(bytes, CM_PATH_LOCAL_GUID, own->port_guids[is_alternate]);
     field_set(bytes, CM_PATH_REMOTE_GUID, handshake->passive.end.port_guids[is_alternate]);
     field_set(bytes, CM_PATH_SL, path.sl);
     field_set(bytes, CM_PATH_SUBNET_LOCAL, true);
-    field_set(bytes, CM_PATH_ACK_TIMEOUT, timeout_code(handshake->active.end.qp->settings));
+    field_set(bytes, CM_PATH_ACK_TIMEOUT, timeout_code(own->qp->settings));
 }
 
 static void write_request(uint8_t *mad, const Handshake *handshake)
@@ -100,13 +95,10 @@ static void write_reply(uint8_t *data, const HandshakeEnd *own)
 static void send_message(const Party *party, unsigned attribute)
 {
     const QueuePair *qp = party->end.qp;
-    uint8_t mad[MAD_BYTES] = {0};
-    field_set(mad, SMP_BASE_VERSION, 1);
-    field_set(mad, SMP_CLASS, CLASS_CM);
+    uint8_t mad[MAD_BYTES];
+    mad_init(mad, CLASS_CM, METHOD_SEND, attribute);
     field_set(mad, SMP_CLASS_VERSION, CM_VERSION);
-    field_set(mad, SMP_METHOD, METHOD_SEND);
     field_set(mad, SMP_TRANSACTION, party->handshake->passive.key);
-    field_set(mad, SMP_ATTRIBUTE, attribute);
     field_set(mad + CM_DATA, CM_LOCAL_ID, qp->number);
     if (attribute == CM_REQ)
         write_request(mad, party->handshake);
@@ -126,7 +118,7 @@ static void wake_at(Party *party, SimTime time)
 
 static void timer_expired(Timer *timer)
 {
-    Party *party = (Party *)timer;
+    Party *party = TIMER_OWNER(timer, Party, timer);
     QueuePair *qp = party->end.qp;
     bool is_active = party == &party->handshake->active;
     if (qp->shard->now != party->due || qp->state == QP_ERROR)

@@ -28,7 +28,7 @@ Dependencies *dependencies_new(const SwitchGraph *graph)
     uint32_t waits = 0, neighbours = 0;
     for (uint32_t at = 0; at < graph->switch_count; at++) {
         const GraphSwitch *sw = &graph->switches[at];
-        for (uint32_t exit = sw->first_exit; exit < sw->first_exit + sw->exit_count; exit++) {
+        for (EACH_EXIT(exit, graph, at)) {
             const GraphSwitch *peer = &graph->switches[graph->exits[exit].peer];
             order[exit] = exit;
             channels[exit] = (Channel){

@@ -1,5 +1,6 @@
 #include "models/routing/multicast_tree.h"
 
+#include "models/topology/shape.h"
 #include "sim/random.h"
 
 /* Cables along a path, where a weak one counts for more than any number of sound ones. */
@@ -42,16 +43,6 @@ static Cost *costs_from(const TreePlanner *planner, uint32_t start)
     return costs;
 }
 
-static bool holds_host(const Topology *topology, const TopoNode *node)
-{
-    for (unsigned number = 1; number <= node->port_count; number++) {
-        const TopoPort *port = &node->ports[number];
-        if (port_is_cabled(port) && node_is_host(&topology->nodes[port->peer.node]))
-            return true;
-    }
-    return false;
-}
-
 /* How far a switch is from those that hold hosts. Less is better, in this order. */
 typedef struct {
     Cost weak_cables, farthest, sum;
@@ -83,8 +74,7 @@ static void find_centres(TreePlanner *planner)
     const Topology *topology = planner->topology;
     g_autofree Remoteness *remoteness = g_new0(Remoteness, topology->node_count);
     for (uint32_t node = 0; node < topology->node_count; node++)
-        if (topology->nodes[node].kind == NODE_SWITCH &&
-            holds_host(topology, &topology->nodes[node]))
+        if (topology->nodes[node].kind == NODE_SWITCH && switch_host_count(topology, node))
             add_distances(planner, node, remoteness);
     Remoteness least = {.weak_cables = UINT64_MAX};
     for (uint32_t node = 0; node < topology->node_count; node++) {

@@ -36,12 +36,6 @@ typedef struct {
     GArray *lids; /* of uint16_t: those of the target's endpoints */
 } Grouper;
 
-#define EACH_EXIT(exit, graph, from)                                                               \
-    uint32_t exit = (graph)->switches[from].first_exit,                                            \
-             exit##_end = (exit) + (graph)->switches[from].exit_count;                             \
-    (exit) < exit##_end;                                                                           \
-    (exit)++
-
 static void map_exits(Grouper *grouper)
 {
     const SwitchGraph *graph = grouper->graph;

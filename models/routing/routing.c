@@ -45,17 +45,6 @@ bool engine_list_parse(const char *text, EngineList *list, GError **error)
     return true;
 }
 
-uint16_t topology_top_lid(const Topology *topology)
-{
-    unsigned top = 0;
-    for (uint32_t node = 0; node < topology->node_count; node++)
-        for (unsigned number = 0; number <= topology->nodes[node].port_count; number++) {
-            const TopoPort *port = &topology->nodes[node].ports[number];
-            top = MAX(top, port->lid + port_lid_count(port) - 1);
-        }
-    return MIN(top, UINT16_MAX);
-}
-
 Routes *routes_new(const Topology *topology, uint16_t top_lid)
 {
     Routes *routes = g_new(Routes, 1);

@@ -24,8 +24,6 @@ Routes *routes_new(const Topology *topology, uint16_t top_lid);
 void routes_free(Routes *routes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Routes, routes_free)
 
-uint16_t topology_top_lid(const Topology *topology);
-
 /* The SL of the path from a port of an adapter, or from a switch, to a LID. */
 static inline uint8_t routes_path_sl(const Routes *routes, const Topology *topology, PortRef source,
                                      uint16_t dlid)

@@ -69,3 +69,10 @@ char *describe_switch(const SwitchGraph *graph, uint32_t at);
              trunk##_end = (graph)->switches[from].end_trunk;                                      \
     (trunk) < trunk##_end;                                                                         \
     (trunk)++
+
+/* The same over its exits. */
+#define EACH_EXIT(exit, graph, from)                                                               \
+    uint32_t exit = (graph)->switches[from].first_exit,                                            \
+             exit##_end = (exit) + (graph)->switches[from].exit_count;                             \
+    (exit) < exit##_end;                                                                           \
+    (exit)++

@@ -73,3 +73,14 @@ bool topology_assign_lid_ranges(Topology *topology, uint8_t lmc, GError **error)
     }
     return true;
 }
+
+uint16_t topology_top_lid(const Topology *topology)
+{
+    unsigned top = 0;
+    for (uint32_t node = 0; node < topology->node_count; node++)
+        for (unsigned number = 0; number <= topology->nodes[node].port_count; number++) {
+            const TopoPort *port = &topology->nodes[node].ports[number];
+            top = MAX(top, port->lid + port_lid_count(port) - 1);
+        }
+    return MIN(top, UINT16_MAX);
+}

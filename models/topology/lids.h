@@ -10,6 +10,8 @@ enum { MAX_LMC = 7 };
  * of its run. The outcome does not depend on the order of the nodes. Fails if the subnet needs more
  * LIDs than there are. */
 bool topology_assign_lid_ranges(Topology *topology, uint8_t lmc, GError **error);
+/* The highest that any port has. */
+uint16_t topology_top_lid(const Topology *topology);
 
 static inline unsigned port_lid_count(const TopoPort *port)
 {

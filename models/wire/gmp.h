@@ -1,4 +1,4 @@
-/* The codes of performance management, of ibping and of Send. Their fields are in fields.h. */
+/* The codes of performance management and of ibping. Their fields are in field_table.h. */
 #pragma once
 
 #include "models/wire/smp.h"
@@ -10,8 +10,6 @@ enum {
     PERFORMANCE_WIDE_COUNTERS = 0x1D, /* PortCountersExtended: WIDE_COUNTERS_* */
     PERFORMANCE_ALL_PORTS = 0xFF,     /* as PortSelect */
 };
-
-enum { METHOD_SEND = 0x03 }; /* takes no answer */
 
 /* A ping is a Get of attribute 0 with this OUI. Its answer has the responder's name as text. */
 enum { CLASS_PING = 0x32, PING_OUI = 0x001405, PING_DATA = 40 };

@@ -20,6 +20,7 @@ enum {
 typedef enum {
     METHOD_GET = 0x01,
     METHOD_SET = 0x02,
+    METHOD_SEND = 0x03, /* takes no answer */
     METHOD_TRAP = 0x05,
     METHOD_TRAP_REPRESS = 0x07,
     METHOD_IS_RESPONSE = 0x80,

@@ -72,8 +72,7 @@ void testbed_free(Testbed *bed)
 
 LinkConfig *testbed_end(const Testbed *bed, PortRef port)
 {
-    uint32_t cable = topology_port(bed->topology, port)->cable;
-    return &bed->ends[2 * cable + port_ref_equal(bed->topology->cables[cable].ends[1], port)];
+    return &bed->ends[cable_end(bed->topology, port)];
 }
 
 void testbed_power_on(Testbed *bed)

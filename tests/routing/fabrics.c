@@ -207,8 +207,7 @@ unsigned worst_shift(const Topology *topology, const Routes *routes)
             g_autoptr(GArray) route = trace_route(topology, routes, from->peer.node, to->lid);
             for (guint hop = 0; hop < route->len; hop++) {
                 PortRef out = g_array_index(route, PortRef, hop);
-                uint32_t cable = topology_port(topology, out)->cable;
-                unsigned way = 2 * cable + port_ref_equal(topology->cables[cable].ends[0], out);
+                uint32_t way = cable_end(topology, out);
                 flows[way]++;
                 worst = MAX(worst, flows[way]);
             }

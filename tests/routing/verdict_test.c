@@ -118,18 +118,11 @@ TEST_ROWS_WITH(an_independent_checker_agrees_on_sound_and_spoiled_tables, 2 * G_
     ck_assert_int_eq(verdict->credit_loop->len > 0, has_loop);
 }
 
-static Routes *serve(const char *engine, uint8_t lmc, Topology *topology)
-{
-    RoutingRequest request = {.lmc = lmc};
-    ck_assert(engine_list_parse(engine, &request.engines, NULL));
-    return routes_serve(&request, topology, NULL);
-}
-
 TEST(a_pair_is_lost_if_any_lid_of_its_lmc_is)
 {
     g_autoptr(Topology) topology =
         cable_fabric("h0:1 -- a:1; h1:1 -- a:2; a:3 -- b:2; h2:1 -- b:1");
-    g_autoptr(Routes) routes = serve("minhop", 2, topology);
+    g_autoptr(Routes) routes = serve_fabric((RoutingRequest){{1, {MINHOP}}, .lmc = 2}, topology);
     uint16_t base = topology->nodes[node_called(topology, "h2")].ports[1].lid;
     routes->tables[node_called(topology, "a")][base + 2] = NO_ROUTE;
     routes->tables[node_called(topology, "a")][base + 3] = 1;
@@ -145,7 +138,7 @@ TEST(a_pair_is_lost_if_any_lid_of_its_lmc_is)
 TEST(a_credit_loop_forms_only_among_the_paths_of_one_vl)
 {
     g_autoptr(Topology) topology = load_fabric("ring:switches=5");
-    g_autoptr(Routes) routes = serve("dfsssp", 0, topology);
+    g_autoptr(Routes) routes = route_fabric(DFSSSP, topology);
     g_autoptr(Verdict) layered = routes_judge(routes, topology);
     ck_assert_uint_eq(layered->credit_loop->len, 0);
     for (uint32_t node = 0; node < topology->node_count; node++)
