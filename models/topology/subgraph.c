@@ -5,6 +5,7 @@ static uint32_t copy_node(Topology *part, const TopoNode *node)
     uint32_t index =
         topology_add_node(part, node->kind, node->port_count, node->guid, node->description);
     TopoNode *copy = &part->nodes[index];
+    copy->is_target = node->is_target;
     copy->system_guid = node->system_guid;
     copy->vendor_id = node->vendor_id;
     copy->device_id = node->device_id;

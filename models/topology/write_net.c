@@ -81,6 +81,22 @@ static void write_node(GString *text, const Topology *topology, const TopoNode *
             write_port(text, topology, node, number);
 }
 
+static void warn_of_omissions(const Topology *topology, GPtrArray *warnings)
+{
+    bool describes_cables = false, has_targets = false;
+    for (uint32_t i = 0; i < topology->cable_count; i++)
+        describes_cables |=
+            topology->cables[i].has_length || topology->cables[i].kind != CABLE_AUTO;
+    for (uint32_t i = 0; i < topology->node_count; i++)
+        has_targets |= topology->nodes[i].is_target;
+    if (describes_cables)
+        g_ptr_array_add(warnings, g_strdup("ibnetdiscover's format has no place for the lengths "
+                                           "and kinds of cables; they are left out"));
+    if (has_targets)
+        g_ptr_array_add(warnings, g_strdup("ibnetdiscover's format has no place for type=tca; "
+                                           "those nodes are written as plain adapters"));
+}
+
 void write_ibnetdiscover(const Topology *topology, GString *text, GPtrArray *warnings)
 {
     static const NodeKind order[] = {NODE_SWITCH, NODE_CA, NODE_ROUTER};
@@ -89,10 +105,5 @@ void write_ibnetdiscover(const Topology *topology, GString *text, GPtrArray *war
         for (uint32_t i = 0; i < topology->node_count; i++)
             if (topology->nodes[i].kind == order[kind])
                 write_node(text, topology, &topology->nodes[i]);
-    bool loses = false;
-    for (uint32_t i = 0; i < topology->cable_count; i++)
-        loses |= topology->cables[i].has_length || topology->cables[i].kind != CABLE_AUTO;
-    if (loses)
-        g_ptr_array_add(warnings, g_strdup("ibnetdiscover's format has no place for the lengths "
-                                           "and kinds of cables; they are left out"));
+    warn_of_omissions(topology, warnings);
 }

@@ -70,6 +70,15 @@ TEST(dot_keeps_lengths_and_a_dump_warns_that_it_cannot)
     ck_assert_int_eq(again->cables[0].kind, CABLE_LR);
 }
 
+TEST(dot_keeps_targets_and_a_dump_warns_that_it_cannot)
+{
+    g_autoptr(Topology) topology = load_spec("graph { a [type=hca]; b [type=tca]; a -- b }", NULL);
+    g_free(written(write_ibnetdiscover, topology, 1));
+    g_autofree char *text = written(write_dot, topology, 0);
+    g_autoptr(Topology) again = load_saved(text, NULL);
+    ck_assert(!again->nodes[0].is_target && again->nodes[1].is_target);
+}
+
 TEST_ROWS(control_characters_neither_reach_the_terminal_nor_merge_nodes, 2)
 {
     g_autoptr(Topology) topology =
