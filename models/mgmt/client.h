@@ -8,8 +8,7 @@
 
 #include "models/mgmt/management.h"
 
-/* The far end. A route that is directed all the way needs none, and comes from the permissive LID.
- */
+/* The far end. A route that is directed all the way needs none: its LID is the permissive one. */
 typedef struct {
     uint16_t lid;
     uint8_t sl;

@@ -70,8 +70,7 @@ static void begin_round(Errand *errand)
     errand->next_request = 0;
 }
 
-/* Moves on once a round is sent. False if there is nothing to do but wait, or the errand is over.
- */
+/* Moves on once a round is sent. False if it must wait, or the errand is over. */
 static bool find_work(Errand *errand)
 {
     Subnet *subnet = errand->subnet;

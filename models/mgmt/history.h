@@ -12,8 +12,7 @@ typedef struct {
     ChangeKind kind;
     SimTime at;
     uint32_t subnet;
-    GArray
-        *ports; /* PortRef: an end of each cable that changed at that instant, or the manager's */
+    GArray *ports; /* PortRef: an end of each cable that changed then, or the manager's port */
     uint64_t dropped_before; /* packets that the network had lost by then */
 
     /* Known once a sweep that began after it has ended */

@@ -10,8 +10,7 @@
 /* Serves a Get or a Set that came in at `input`, and leaves the attribute in the MAD. */
 MadStatus performance_serve(Agent *agent, unsigned input, uint8_t mad[MAD_BYTES]);
 
-/* Whether a field is a counter, of LAYOUT_COUNTERS or LAYOUT_WIDE_COUNTERS, that the agent keeps.
- */
+/* Whether the agent keeps this field of LAYOUT_COUNTERS or LAYOUT_WIDE_COUNTERS as a counter. */
 bool performance_has_counter(Field field);
 /* Makes such a counter go on from `value`, and leaves any other field alone. A control step. */
 void performance_set_counter(Agent *agent, unsigned port, Field counter, uint64_t value);

@@ -127,8 +127,7 @@ static void take_link(Port *port, const uint8_t *data)
 }
 
 /* Down and Polling both train the link afresh, but only Polling ends Disabled. A port in Init has
- * nothing to reset: OpenSM sends it Down with each new MTU or number of VLs, and goes straight on.
- */
+ * nothing to reset: OpenSM sends it Down with each new MTU or number of VLs, and does not wait. */
 static void take_physical_state(const Agent *agent, Port *port, const uint8_t *data)
 {
     Shard *shard = agent->node->shard;

@@ -7,7 +7,7 @@
 enum {
     ROOM = MAD_BYTES - SA_DATA,
     LID_BITS = 16,
-    BODY = 4 /* past the LID and what goes with it */,
+    BODY = 4, /* past the LID and what goes with it */
     NODE_INFO_BYTES = 40,
 };
 

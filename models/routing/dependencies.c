@@ -79,8 +79,7 @@ static void mark_found(Dependencies *dependencies, Side side, uint32_t exit)
     dependencies->found[side][dependencies->found_count[side]++] = exit;
 }
 
-/* Finds an exit's neighbours on one side, from place `low` to `high`. Fails on meeting the other.
- */
+/* Finds an exit's neighbours on one side, between two places. Fails on meeting the other side. */
 static bool expand(Dependencies *dependencies, Side side, uint32_t exit, uint32_t low,
                    uint32_t high)
 {

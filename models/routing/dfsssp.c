@@ -1,5 +1,4 @@
-/* Deadlock-free sssp: the same tables, with the paths dealt out over VLs so that none has a loop.
- */
+/* Deadlock-free sssp: the same tables, with paths dealt out over VLs so that none has a loop. */
 #include "models/routing/engines.h"
 #include "models/routing/layers.h"
 

@@ -5,8 +5,8 @@
 
 #include "models/routing/switch_graph.h"
 
-/* By trunk: whether it leads up. No cycle leads only up. Fails where most
- * neighbours stand level, as in a ring or a torus. */
+/* By trunk: whether it leads up. No cycle leads only up. Fails where most neighbours stand level,
+ * as in a ring or a torus. */
 bool *find_upward_trunks(const SwitchGraph *graph, GError **error);
 
 /* Sets `error` to say that `ftree` stops at a switch. Returns false. */

@@ -9,7 +9,7 @@ Paths *paths_new(const SwitchGraph *graph)
         .graph = graph,
         .reached = g_new(TargetSet, graph->switch_count),
         .leads_to = g_new(TargetSet, graph->trunk_count + 1),
-        .steps = g_array_new(false, false, sizeof(PathStep)),
+        .steps = g_array_new(FALSE, FALSE, sizeof(PathStep)),
         .arriving = g_new0(TargetSet, graph->switch_count),
     };
     return paths;

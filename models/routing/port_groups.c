@@ -155,8 +155,7 @@ static bool is_nearer(const Stop *next, const Stop *stop)
     return next->hops != TOPO_NONE && next->hops + 1 == stop->hops;
 }
 
-/* A switch that no traffic crosses may have a roundabout route, whose waits would only bar others.
- */
+/* A switch that no traffic crosses may have a roundabout route, whose waits would bar others. */
 static void find_used_switches(const Grouper *grouper)
 {
     const SwitchGraph *graph = grouper->graph;

@@ -1,4 +1,8 @@
-/* Routing engines: pure functions from a graph with LIDs to forwarding tables. */
+/* Routing engines: pure functions from a graph with LIDs to forwarding tables.
+ *
+ * An engine sees the switches alone (switch_graph.h), and says which paths it allows (paths.h). The
+ * balancer or the leveller then picks among them, and layers.h may deal the result out over VLs.
+ * The verdict (verdict.h) walks the tables on a map of its own, and so judges a file's alike. */
 #pragma once
 
 #include "models/routing/adaptive_config.h"

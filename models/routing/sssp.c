@@ -1,5 +1,4 @@
-/* Shortest paths, balanced over their whole length. Serves any fabric, and may leave credit loops.
- */
+/* Shortest paths, balanced over their whole length. Serves any fabric; may leave credit loops. */
 #include "models/routing/engines.h"
 #include "models/routing/leveller.h"
 

@@ -48,7 +48,7 @@ static int compare_starts(const void *left, const void *right)
 static GArray *sorted_starts(const Topology *topology)
 {
     g_autofree uint64_t *shapes = find_shapes(topology);
-    GArray *starts = g_array_new(false, false, sizeof(Start));
+    GArray *starts = g_array_new(FALSE, FALSE, sizeof(Start));
     for (uint32_t node = 0; node < topology->node_count; node++) {
         Start start = {shapes[node], topology->nodes[node].guid, node};
         if (topology->nodes[node].kind == NODE_SWITCH)

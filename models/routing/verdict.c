@@ -222,10 +222,10 @@ static Judge judge_new(const Routes *routes, const Topology *topology)
 {
     RouteMap *map = route_map_new(routes, topology);
     Verdict *verdict = g_new0(Verdict, 1);
-    verdict->faults = g_array_new(false, false, sizeof(Fault));
-    verdict->loads = g_array_new(false, false, sizeof(LinkLoad));
-    verdict->credit_loop = g_array_new(false, false, sizeof(PortRef));
-    /* One spare, so that a fabric without switches has arrays too. */
+    verdict->faults = g_array_new(FALSE, FALSE, sizeof(Fault));
+    verdict->loads = g_array_new(FALSE, FALSE, sizeof(LinkLoad));
+    verdict->credit_loop = g_array_new(FALSE, FALSE, sizeof(PortRef));
+    /* One spare passage, so that memset has an array in a fabric without switches. */
     return (Judge){map,
                    verdict,
                    .passages = g_new(Passage, map->switch_count + 1),
@@ -339,7 +339,7 @@ void verdict_free(Verdict *verdict)
 
 GArray *fault_loop(const Fault *fault, const Routes *routes, const Topology *topology)
 {
-    GArray *loop = g_array_new(false, false, sizeof(PortRef));
+    GArray *loop = g_array_new(FALSE, FALSE, sizeof(PortRef));
     PortRef out = fault->out;
     do {
         g_array_append_val(loop, out);

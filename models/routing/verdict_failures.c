@@ -21,7 +21,7 @@ static int compare_parts(const void *a, const void *b, void *nodes)
 
 GArray *fabric_parts(const Topology *topology)
 {
-    GArray *parts = g_array_new(false, false, sizeof(Part));
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
     for (uint32_t node = 0; node < topology->node_count; node++)
         if (topology->nodes[node].kind == NODE_SWITCH)
             g_array_append_vals(parts, &(Part){node, 0}, 1);
@@ -44,7 +44,7 @@ double count_sets(unsigned count, unsigned size)
 /* Floyd's way to draw distinct numbers, which it keeps in rising order. */
 static GArray *draw_set(unsigned count, unsigned size, Random *random)
 {
-    GArray *set = g_array_sized_new(false, false, sizeof(uint32_t), size);
+    GArray *set = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), size);
     for (uint32_t top = count - size; top < count; top++) {
         uint32_t drawn = random_below(random, top + 1);
         unsigned place = 0;
@@ -78,7 +78,7 @@ GPtrArray *choose_failures(const GArray *parts, unsigned size, unsigned limit, u
     GPtrArray *failures = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (GTreeNode *node = g_tree_node_first(sets); node; node = g_tree_node_next(node)) {
         const uint32_t *numbers = (uint32_t *)((GArray *)g_tree_node_key(node))->data;
-        GArray *failed = g_array_new(false, false, sizeof(Part));
+        GArray *failed = g_array_new(FALSE, FALSE, sizeof(Part));
         for (unsigned i = 0; i < size; i++)
             g_array_append_val(failed, g_array_index(parts, Part, numbers[i]));
         g_ptr_array_add(failures, failed);

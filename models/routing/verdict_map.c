@@ -34,7 +34,7 @@ RouteMap *route_map_new(const Routes *routes, const Topology *topology)
 {
     RouteMap *map = g_new(RouteMap, 1);
     *map = (RouteMap){topology, routes, .numbers = g_new(uint32_t, topology->node_count),
-                      .adapter_ports = g_array_new(false, false, sizeof(PortRef))};
+                      .adapter_ports = g_array_new(FALSE, FALSE, sizeof(PortRef))};
     size_t channels = 0;
     for (uint32_t i = 0; i < topology->node_count; i++) {
         const TopoNode *node = &topology->nodes[i];

@@ -73,7 +73,7 @@ Moves *routes_compare(const Routes *before, const Routes *after, const Topology 
     g_autofree bool *changed = g_new0(bool, map->switch_count);
     g_autofree uint32_t *diverted = g_new0(uint32_t, map->switch_count);
     Moves *moves = g_new0(Moves, 1);
-    moves->examples = g_array_new(false, false, sizeof(Move));
+    moves->examples = g_array_new(FALSE, FALSE, sizeof(Move));
     Comparison comparison = {old_map, map, moves, changed, diverted};
     for (unsigned i = 0; i < map->adapter_ports->len; i++) {
         PortRef target = g_array_index(map->adapter_ports, PortRef, i);

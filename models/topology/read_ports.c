@@ -37,8 +37,7 @@ static bool scan_port(const char **at, ListedPort *port)
     return true;
 }
 
-/* The port's own description, from `'own'` or `( 'own' - 'peer' )`; NULL if the line is not whole.
- */
+/* The port's description, from `'own'` or `( 'own' - 'peer' )`; NULL if the line is not whole. */
 static char *scan_description(const char *at, bool cabled)
 {
     if ((cabled && !scan_text(&at, "(")) || !scan_text(&at, "'"))

@@ -1,5 +1,5 @@
-/* A graph as text. Each writer appends to `text`, and warns of what its format cannot hold. The
- * first two give back the same graph when they are read. */
+/* A graph as text. Each writer appends to `text`, and warns of what its format cannot hold. But
+ * for that, the first two give back the same graph when they are read. */
 #pragma once
 
 #include "models/topology/graph.h"

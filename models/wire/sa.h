@@ -1,4 +1,4 @@
-/* The codes of subnet administration. Its fields are in the table of fields.h. */
+/* The codes of subnet administration. Its fields are in field_table.h. */
 #pragma once
 
 #include "models/wire/smp.h"

@@ -1,4 +1,5 @@
-/* The codes of subnet management packets. Their fields are in the table of fields.h. */
+/* What all MADs share, and the codes of subnet management. The fields are in field_table.h, where
+ * those from SMP_BASE_VERSION to SMP_MODIFIER serve as the header of every class. */
 #pragma once
 
 #include "models/wire/fields.h"

@@ -169,7 +169,7 @@ static bool holds_lid(const TopoPort *port, uint16_t lid)
 
 GArray *trace_route(const Topology *topology, const Routes *routes, uint32_t node, uint16_t lid)
 {
-    GArray *route = g_array_new(false, false, sizeof(PortRef));
+    GArray *route = g_array_new(FALSE, FALSE, sizeof(PortRef));
     PortRef at = {node, 0};
     while (!holds_lid(topology_port(topology, at), lid)) {
         PortRef out = {at.node, routes->tables[at.node] ? routes->tables[at.node][lid] : NO_ROUTE};
