@@ -16,11 +16,20 @@ void terminal_log_clear(TerminalLog *log)
     g_clear_pointer(&log->prompt, g_regex_unref);
 }
 
-/* Before its prompt a shell sets the window's title, or turns bracketed paste on. That shows where
- * a prompt of any shape begins, also after output that lacks its last newline. */
-static bool announces_prompt(const char *escape)
+/* What a shell sends before its prompt shows where one of any shape begins, also after output that
+ * lacks its last newline. A window's title right after a prompt may instead name the command, whose
+ * output then follows it. */
+static bool announces_prompt(const TerminalLog *log, const char *escape)
 {
-    return g_str_has_prefix(escape, "\033]0;") || g_str_has_prefix(escape, "\033[?2004h");
+    static const char *const marks[] = {
+        "\033[?2004h",             /* bracketed paste */
+        "\033[1m\033[7m%\033[27m", /* the end of output in zsh, for a user and for root */
+        "\033[1m\033[7m#\033[27m", "\033[2m\u23CE", /* and in fish */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (g_str_has_prefix(escape, marks[i]))
+            return true;
+    return !log->after_prompt && g_str_has_prefix(escape, "\033]0;");
 }
 
 /* Past a control string, a control sequence, or one of the short escapes that shells and colours
@@ -40,10 +49,10 @@ static char *skip_escape(char *at)
     return *at && strchr("=>\\", *at) ? at + 1 : NULL;
 }
 
-static size_t drop_escapes(char *line, bool *has_prompt)
+static size_t drop_escapes(const TerminalLog *log, char *line, bool *has_prompt)
 {
     char *to = line;
-    for (char *at = line; *at && !(*has_prompt = announces_prompt(at));) {
+    for (char *at = line; *at && !(*has_prompt = *at == ESCAPE && announces_prompt(log, at));) {
         char *after = *at == ESCAPE ? skip_escape(at) : NULL;
         if (after)
             at = after + (to == line && *after == '\r');
@@ -87,7 +96,7 @@ size_t terminal_log_clean(TerminalLog *log, char *line, size_t length)
 {
     bool has_prompt = false;
     if (memchr(line, ESCAPE, length))
-        length = drop_escapes(line, &has_prompt);
+        length = drop_escapes(log, line, &has_prompt);
     while (length > 0 && line[length - 1] == '\r')
         length--;
     line[length] = '\0';

@@ -29,6 +29,11 @@ static const struct {
 
 #define BASH_PROMPT                                                                                \
     "\033[?2004h\033]0;me@head: ~\a\033[01;32mme@head\033[00m:\033[01;34m~\033[00m$ "
+#define OLD_PROMPT "\033]0;me@head:~\a[me@head ~]$ "
+#define ZSH_PROMPT                                                                                 \
+    "\033[1m\033[7m%\033[27m\033[1m\033[0m      \r \r\r\033[0m\033[Jhead% \033[K\033[?2004h"
+#define FISH_MARK "\033[2m\u23CE\033(B\033[m      \r\u23CE \r\033[K"
+#define FISH_PROMPT "\033]0;fish\a\033[30m\033(B\033[mme@head ~ > \033[K\r\033[12C"
 #define LOG_START                                                                                  \
     "Script started on 2024-03-01 10:00:00+00:00 [TERM=\"xterm\" TTY=\"/dev/pts/0\"]\n"
 #define LOG_END "\nScript done on 2024-03-01 10:00:09+00:00 [COMMAND_EXIT_CODE=\"0\"]\n"
@@ -48,6 +53,17 @@ static const struct {
      BASH_PROMPT "exit\r\n\033[?2004l\rexit\r\n" LOG_END, .encoding = "UTF-8"},
     {"script, of CRLF with no last newline", LOG_START BASH_PROMPT "cat f\r\n\033[?2004l\r",
      "\n\\z|(\n)", "\r\r\\1", BASH_PROMPT "exit\r\n" LOG_END, .encoding = "UTF-8"},
+    {"script, with each command as the title",
+     LOG_START BASH_PROMPT "cat f\r\n\033[?2004l\r\033]0;cat f\a", "\n", "\r\n",
+     BASH_PROMPT "exit\r\n\033[?2004l\r\033]0;exit\aexit\r\n" LOG_END, .encoding = "UTF-8"},
+    {"script, in an older bash", LOG_START OLD_PROMPT "cd\r\n" OLD_PROMPT "cat f\r\n", "\n\\z|(\n)",
+     "\r\\1", OLD_PROMPT "exit\r\nexit\r\n" LOG_END, .encoding = "UTF-8"},
+    {"script, in zsh", LOG_START ZSH_PROMPT "c\bcat f\033[?2004l\r\r\n", "\n\\z|(\n)", "\r\\1",
+     ZSH_PROMPT "e\bexit\033[?2004l\r\r\n" LOG_END, .encoding = "UTF-8"},
+    {"script, in fish",
+     LOG_START FISH_PROMPT "cd\r\n\033]0;cd\a\r" FISH_MARK FISH_PROMPT
+                           "cat f\r\n\033]0;cat\a\033[30m\033(B\033[m\r",
+     "\n", "\r\n", FISH_MARK FISH_PROMPT "exit\r\n" LOG_END, .encoding = "UTF-8"},
     {"pasted, in colour", "[root@head tmp]# cat f\n", "\\w+", "\033[01;31m\033[K\\0\033(B\033[m",
      "[root@head tmp]# ", .encoding = "UTF-8"},
 };
