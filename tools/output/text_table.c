@@ -19,14 +19,12 @@ Screen screen_of(FILE *stream)
     return (Screen){stream, isatty(fileno(stream)) && !(refused && *refused)};
 }
 
-void screen_print(Screen screen, Style style, const char *format, ...)
+G_GNUC_PRINTF(3, 0)
+static void print_styled(Screen screen, Style style, const char *format, va_list arguments)
 {
     static const char *const codes[] = {
         [HEADING] = "1", [GOOD] = "32", [DOUBTFUL] = "33", [BAD] = "1;31"};
-    va_list arguments;
-    va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     g_autofree char *shown = printable(text);
     if (screen.colour && style != PLAIN)
         fprintf(screen.stream, "\033[%sm%s\033[0m", codes[style], shown);
@@ -34,9 +32,34 @@ void screen_print(Screen screen, Style style, const char *format, ...)
         fputs(shown, screen.stream);
 }
 
+void screen_print(Screen screen, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_styled(screen, style, format, arguments);
+    va_end(arguments);
+}
+
+void screen_print_line(Screen screen, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_styled(screen, style, format, arguments);
+    va_end(arguments);
+    fputc('\n', screen.stream);
+}
+
 TextTable text_table(const char *alignment)
 {
     return (TextTable){alignment, g_array_new(FALSE, FALSE, sizeof(Cell))};
+}
+
+TextTable text_table_headed(const char *alignment, const char *const *titles)
+{
+    TextTable table = text_table(alignment);
+    for (size_t i = 0; alignment[i]; i++)
+        text_table_add(&table, HEADING, g_strdup(titles[i]));
+    return table;
 }
 
 void text_table_add(TextTable *table, Style style, char *text)

@@ -282,8 +282,7 @@ static void print_details(Screen screen, const json_t *results, bool headed)
                    json_array_size(json_object_get(results, "refusals")))) {
         g_autofree char *engine = describe_engine(results);
         fputc('\n', screen.stream);
-        screen_print(screen, HEADING, "== %s", engine);
-        fputc('\n', screen.stream);
+        screen_print_line(screen, HEADING, "== %s", engine);
     }
     print_table_faults(screen, results);
     if (baseline)

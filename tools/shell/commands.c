@@ -121,8 +121,7 @@ void print_command_list(FILE *out)
     for (const CommandGroup *group = command_groups; group->title; group++) {
         g_autoptr(GPtrArray) commands = g_ptr_array_new();
         add_group(commands, group);
-        screen_print(screen_of(out), HEADING, "%s", group->title);
-        fputc('\n', out);
+        screen_print_line(screen_of(out), HEADING, "%s", group->title);
         TextTable table = text_table("lll");
         for (unsigned i = 0; i < commands->len; i++) {
             const ShellCommand *command = commands->pdata[i];

@@ -82,9 +82,7 @@ static void show_port(const Call *call, PortRef ref)
     fprintf(call->out, ": %s, and has waited %s to send\n", port_state_name(port->state), waited);
     if (port->state == PORT_DOWN)
         return;
-    TextTable table = text_table("rlrrrrrrrrrl");
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        text_table_add(&table, HEADING, g_strdup(titles[i]));
+    TextTable table = text_table_headed("rlrrrrrrrrrl", titles);
     for (unsigned vl = 0; vl < port->cold->operational_vls; vl++)
         if (port_data_vls(port) >> vl & 1)
             add_lane(&table, port, vl);

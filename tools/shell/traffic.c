@@ -130,10 +130,10 @@ static bool start_traffic(Call *call, GError **error)
     g_ptr_array_add(shell->started, g_steal_pointer(&started));
     if (!call_advance(call, live_now(live), NULL, NULL, error))
         return false;
-    screen_print(screen_of(call->out), PLAIN, "%s %s", traffic->name,
-                 management_is_ready(live->fabric->management) ? "runs as time advances"
-                                                               : "waits for the subnet to come up");
-    fputc('\n', call->out);
+    screen_print_line(screen_of(call->out), PLAIN, "%s %s", traffic->name,
+                      management_is_ready(live->fabric->management)
+                          ? "runs as time advances"
+                          : "waits for the subnet to come up");
     return true;
 }
 
@@ -158,9 +158,7 @@ static bool show_flows(Call *call, GError **error G_GNUC_UNUSED)
         fputs("No traffic yet; try 'help traffic'.\n", call->out);
         return true;
     }
-    TextTable table = text_table("lrrrrl");
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        text_table_add(&table, HEADING, g_strdup(titles[i]));
+    TextTable table = text_table_headed("lrrrrl", titles);
     for (void *at = json_object_iter(flows); at; at = json_object_iter_next(flows, at))
         add_flow(&table, json_object_iter_key(at), json_object_iter_value(at));
     text_table_finish(&table, screen_of(call->out));

@@ -71,9 +71,9 @@ static void print_parties(Screen screen, const char *role, const json_t *parties
     for (json_int_t i = 0; i < shown; i++) {
         const json_t *party = json_array_get(parties, i);
         g_autofree char *what = describe(party);
-        screen_print(screen, PLAIN, "  %-8s %s (%s to %s) %s", i ? "" : role,
-                     text_at(party, "flow"), text_at(party, "from"), text_at(party, "to"), what);
-        fputc('\n', screen.stream);
+        screen_print_line(screen, PLAIN, "  %-8s %s (%s to %s) %s", i ? "" : role,
+                          text_at(party, "flow"), text_at(party, "from"), text_at(party, "to"),
+                          what);
     }
     if (count > shown) {
         g_autofree char *more = grouped(count - shown);
@@ -90,12 +90,12 @@ static void print_root(Screen screen, const json_t *root)
     screen_print(screen, DOUBTFUL, "Congestion at %s, towards %s", text_at(root, "port"),
                  text_at(root, "peer"));
     if (flag_at(root, "slow_host"))
-        screen_print(screen, PLAIN, ": %s waited for that host's bus or storage for %s", flows,
-                     duration);
+        screen_print_line(screen, PLAIN, ": %s waited for that host's bus or storage for %s", flows,
+                          duration);
     else
-        screen_print(screen, PLAIN, ": %s kept it full for %s%s", flows, duration,
-                     flag_at(root, "slow_link") ? "; it is slower than a link that feeds it" : "");
-    fputc('\n', screen.stream);
+        screen_print_line(screen, PLAIN, ": %s kept it full for %s%s", flows, duration,
+                          flag_at(root, "slow_link") ? "; it is slower than a link that feeds it"
+                                                     : "");
     print_parties(screen, causes > 1 ? "Causes" : "Cause", json_object_get(root, "causes"), causes,
                   describe_cause);
     print_parties(screen, victims > 1 ? "Victims" : "Victim", json_object_get(root, "victims"),

@@ -34,9 +34,8 @@ static size_t print_faults_of(Screen screen, const char *name, const json_t *gro
     {
         if (!text_at(member, "error") || count++ >= MOST_LISTED)
             continue;
-        screen_print(screen, DOUBTFUL, "  %s could not join %s: %s", host, name,
-                     text_at(member, "error"));
-        fputc('\n', screen.stream);
+        screen_print_line(screen, DOUBTFUL, "  %s could not join %s: %s", host, name,
+                          text_at(member, "error"));
     }
     return count;
 }

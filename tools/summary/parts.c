@@ -66,10 +66,7 @@ char *describe_fabric(const json_t *fabric)
 TextTable titled_table(Screen screen, const char *alignment, const char *const *titles)
 {
     fputc('\n', screen.stream);
-    TextTable table = text_table(alignment);
-    for (size_t i = 0; alignment[i]; i++)
-        text_table_add(&table, HEADING, g_strdup(titles[i]));
-    return table;
+    return text_table_headed(alignment, titles);
 }
 
 void print_remainder(Screen screen, size_t count, size_t shown)

@@ -18,6 +18,6 @@ char *some_of(const json_t *list, const char *separator, char *(*describe)(const
 char *describe_name(const json_t *name);
 /* "20 switches, 16 adapters, 48 cables", with routers where there are any. */
 char *describe_fabric(const json_t *fabric);
-/* Opens a table below an empty line. `titles` has one for each letter of `alignment`. */
+/* As text_table_headed, below an empty line. */
 TextTable titled_table(Screen screen, const char *alignment, const char *const *titles);
 void print_remainder(Screen screen, size_t count, size_t shown);

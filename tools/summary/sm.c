@@ -96,16 +96,13 @@ static void print_routing_note(Screen screen, const json_t *change, const char *
     g_autofree char *time = time_at(change, "at_ns");
     g_autofree char *why = some_of(json_object_get(change, "refusals"), "; ", describe_name);
     if (has(change, "error")) {
-        screen_print(screen, BAD, "  at %s the old tables stayed: %s", time,
-                     text_at(change, "error"));
+        screen_print_line(screen, BAD, "  at %s the old tables stayed: %s", time,
+                          text_at(change, "error"));
     } else if (has(change, "routing") && g_strcmp0(*engine, text_at(change, "routing")) != 0) {
         *engine = text_at(change, "routing");
-        screen_print(screen, DOUBTFUL, "  at %s routing changed to %s%s%s", time, *engine,
-                     *why ? ": " : "", why);
-    } else {
-        return;
+        screen_print_line(screen, DOUBTFUL, "  at %s routing changed to %s%s%s", time, *engine,
+                          *why ? ": " : "", why);
     }
-    fputc('\n', screen.stream);
 }
 
 void print_timeline(Screen screen, const json_t *sm)

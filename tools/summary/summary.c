@@ -103,16 +103,14 @@ static void print_flow_notes(Screen screen, const char *name, const json_t *flow
         g_autofree char *min = rate_at(spread, "min");
         g_autofree char *mean = rate_at(spread, "mean");
         g_autofree char *max = rate_at(spread, "max");
-        screen_print(screen, PLAIN, "  %s sums %s flows: slowest %s, mean %s, fastest %s", name,
-                     flows, min, mean, max);
-        fputc('\n', screen.stream);
+        screen_print_line(screen, PLAIN, "  %s sums %s flows: slowest %s, mean %s, fastest %s",
+                          name, flows, min, mean, max);
     }
     if (json_object_get(flow, "members"))
         print_copies(screen, name, flow);
     if (text_at(flow, "error")) {
         g_autofree char *failure = failure_text(flow);
-        screen_print(screen, BAD, "  %s %s", name, failure);
-        fputc('\n', screen.stream);
+        screen_print_line(screen, BAD, "  %s %s", name, failure);
     }
     print_transport_notes(screen, name, flow);
 }
@@ -154,7 +152,7 @@ static void print_expectations(Screen screen, const json_t *rows, bool is_partia
     TextTable table = titled_table(screen, "lll", (const char *[]){"Held", "Expectation", "Seen"});
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        bool held = json_is_true(json_object_get(row, "ok"));
+        bool held = flag_at(row, "ok");
         if (is_partial)
             text_table_add(&table, DOUBTFUL, g_strdup(NOT_JUDGED));
         else
@@ -186,9 +184,7 @@ void print_summary(Screen screen, json_t *results)
 
 void print_faults(Screen screen, const GPtrArray *faults)
 {
-    for (unsigned i = 0; i < MIN(faults->len, MOST_LISTED); i++) {
-        screen_print(screen, BAD, "%s", (const char *)faults->pdata[i]);
-        fputc('\n', screen.stream);
-    }
+    for (unsigned i = 0; i < MIN(faults->len, MOST_LISTED); i++)
+        screen_print_line(screen, BAD, "%s", (const char *)faults->pdata[i]);
     print_remainder(screen, faults->len, MOST_LISTED);
 }

@@ -14,8 +14,7 @@ static const struct {
 
 static void print_note(Screen screen, Style style, const char *name, char *text)
 {
-    screen_print(screen, style, "  %s: %s", name, text);
-    fputc('\n', screen.stream);
+    screen_print_line(screen, style, "  %s: %s", name, text);
     g_free(text);
 }
 

@@ -90,10 +90,9 @@ void print_sweep_tables(Screen screen, json_t *outcome)
         count += json_array_size(json_object_get(json_array_get(points, i), "runs"));
     g_autofree char *point_count = counted((json_int_t)json_array_size(points), "point", "points");
     g_autofree char *run_count = counted((json_int_t)count, "run", "runs");
-    screen_print(screen, HEADING, "%s: %s, %s%s", text_at(outcome, "scenario"), point_count,
-                 run_count,
-                 count > json_array_size(points) ? "; means with 95% confidence intervals" : "");
-    fputc('\n', screen.stream);
+    screen_print_line(
+        screen, HEADING, "%s: %s, %s%s", text_at(outcome, "scenario"), point_count, run_count,
+        count > json_array_size(points) ? "; means with 95% confidence intervals" : "");
     for (size_t next = 0; count;) {
         next = print_table(screen, outcome, next);
         if (next == json_array_size(json_object_get(outcome, "results")))
@@ -105,11 +104,10 @@ static void print_fault(Screen screen, const json_t *point, const json_t *run)
 {
     g_autofree char *settings = describe_settings(json_object_get(point, "settings"));
     const char *fault = text_in(json_object_get(run, "faults"), 0);
-    screen_print(screen, BAD, "run %d (%s%sseed %" JSON_INTEGER_FORMAT ") %s: %s",
-                 (int)count_at(run, "run"), settings, *settings ? ", " : "", count_at(run, "seed"),
-                 run_status(run) == RUN_INVALID ? "is invalid" : text_at(run, "status"),
-                 fault ? fault : "");
-    fputc('\n', screen.stream);
+    screen_print_line(
+        screen, BAD, "run %d (%s%sseed %" JSON_INTEGER_FORMAT ") %s: %s", (int)count_at(run, "run"),
+        settings, *settings ? ", " : "", count_at(run, "seed"),
+        run_status(run) == RUN_INVALID ? "is invalid" : text_at(run, "status"), fault ? fault : "");
 }
 
 StatusCounts print_sweep_faults(Screen screen, json_t *outcome)
