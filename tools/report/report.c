@@ -1,13 +1,13 @@
 #include "tools/report/report.h"
 
 #include "models/topology/shape.h"
+#include "tools/output/json.h"
 #include "tools/output/junit.h"
 #include "tools/report/flow_series.h"
 #include "tools/report/html.h"
 #include "tools/report/port_series.h"
 #include "tools/results/flows.h"
 #include "tools/run/verdict.h"
-#include "tools/summary/parts.h"
 #include "tools/summary/workloads.h"
 
 static const char *kind_name(const TopoNode *node)

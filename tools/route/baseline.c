@@ -9,8 +9,8 @@
 #include "models/topology/source.h"
 #include "sim/error.h"
 #include "sim/text_file.h"
+#include "tools/output/json.h"
 #include "tools/route/checks.h"
-#include "tools/summary/parts.h"
 
 #define FORMAT "ibfab-route-baseline"
 #define GUID_FORMAT "0x%016" PRIx64

@@ -1,10 +1,10 @@
 #include "tools/route/checks.h"
 
 #include "sim/error.h"
+#include "tools/output/json.h"
 #include "tools/output/junit.h"
 #include "tools/route/failures.h"
 #include "tools/route/words.h"
-#include "tools/summary/parts.h"
 
 typedef enum { LOWER_IS_BETTER = 1, HIGHER_IS_BETTER = -1 } Sense;
 

@@ -7,7 +7,6 @@
 #include "sim/crew.h"
 #include "tools/output/json.h"
 #include "tools/output/status_line.h"
-#include "tools/summary/parts.h"
 
 /* By default, a study fills at most this many table entries. */
 #define ENTRY_BUDGET 1e9

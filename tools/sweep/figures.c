@@ -4,7 +4,7 @@
 
 #include "models/workload/kind.h"
 #include "sim/error.h"
-#include "tools/summary/parts.h"
+#include "tools/output/json.h"
 
 enum { MOST_ENTRIES = 8, MOST_WORKLOAD_ROWS = 8 };
 

@@ -1,6 +1,6 @@
 #include "tools/sweep/plot.h"
 
-#include "tools/summary/parts.h"
+#include "tools/output/json.h"
 #include "tools/sweep/outcome.h"
 #include "tools/sweep/plot_panel.h"
 

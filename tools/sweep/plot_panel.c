@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "sim/units.h"
+#include "tools/output/json.h"
 #include "tools/output/xml.h"
-#include "tools/summary/parts.h"
 #include "tools/sweep/outcome.h"
 
 enum { LEFT = 76, TOP = 34, AREA_WIDTH = 400, AREA_HEIGHT = 220, INSET = 18, LONGEST_TITLE = 56 };

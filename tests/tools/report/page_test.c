@@ -2,7 +2,7 @@
 #include <jansson.h>
 
 #include "tests/tools/report/browser.h"
-#include "tools/summary/parts.h"
+#include "tools/output/json.h"
 
 #define BROWSER_TEST(name) TEST_WITH(name, chromium_path())
 #define FIGURE(name) "[data-figure='" name "']"
