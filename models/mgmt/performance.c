@@ -2,8 +2,6 @@
 
 #include "models/link/damage.h"
 
-#define WAIT_TICK (4 * SIM_NS)
-
 enum {
     CAP_ALL_PORTS = 1 << 8,
     CAP_WIDE_DATA_AND_PACKETS = 1 << 10, /* but not split into unicast and multicast */
@@ -68,7 +66,7 @@ static uint64_t true_count(const Agent *agent, unsigned number, size_t row)
     case RCV_PACKETS:
         return port->rcv_packets;
     case XMIT_WAIT:
-        return MAX(port_wait_time(port, now), 0) / WAIT_TICK;
+        return MAX(port_wait_time(port, now), 0) / XMIT_WAIT_TICK;
     case NEVER_HAPPENS:
         return 0;
     default:

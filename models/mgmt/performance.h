@@ -7,6 +7,9 @@
 #include "models/mgmt/agent.h"
 #include "models/wire/gmp.h"
 
+/* The length of PortXmitWait's tick is left to the device. Ours is one SDR symbol (assumed). */
+#define XMIT_WAIT_TICK (4 * SIM_NS)
+
 /* Serves a Get or a Set that came in at `input`, and leaves the attribute in the MAD. */
 MadStatus performance_serve(Agent *agent, unsigned input, uint8_t mad[MAD_BYTES]);
 

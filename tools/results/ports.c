@@ -1,12 +1,10 @@
 #include "tools/results/ports.h"
 
 #include "models/link/damage.h"
+#include "models/mgmt/performance.h"
 #include "tools/results/cables.h"
 #include "tools/results/fabric.h"
 #include "tools/results/switching.h"
-
-/* The length of PortXmitWait's tick is left to the device. Ours is one SDR symbol (assumed). */
-#define WAIT_TICK (4 * SIM_NS)
 
 /* Each stops at its width's maximum, as perfquery would show it. */
 static const struct {
@@ -54,7 +52,7 @@ static json_t *counters_json(const Port *port, SimTime now)
         json_pack("{sI sI sI sI sI}", "PortXmitData", (json_int_t)port->xmit_words, "PortRcvData",
                   (json_int_t)port->rcv_words, "PortXmitPkts", (json_int_t)port->xmit_packets,
                   "PortRcvPkts", (json_int_t)port->rcv_packets, "PortXmitWait",
-                  (json_int_t)CLAMP(wait / WAIT_TICK, 0, UINT32_MAX));
+                  (json_int_t)CLAMP(wait / XMIT_WAIT_TICK, 0, UINT32_MAX));
     for (ErrorCounter counter = 0; counter < ERROR_COUNTERS; counter++)
         json_object_set_new_nocheck(counters, error_counters[counter].name,
                                     json_integer(error_count(port, counter, now)));

@@ -10,8 +10,7 @@
 #include "tools/sweep/plot.h"
 
 #define JOURNAL_SUFFIX ".journal"
-
-enum { MOST_JOBS = 512 };
+#define MOST_JOBS 512
 
 /* The options that are parsed further. */
 typedef struct {
@@ -111,10 +110,9 @@ static bool parse_texts(const Texts *texts, SweepOptions *options, GError **erro
 {
     static const char *const names[] = {"--csv", "--means", "--json", "--svg", NULL};
     static const Param jobs = {"--jobs", PARAM_COUNT, offsetof(SweepOptions, jobs), .min = "1",
-                               .max = "512"};
+                               .max = G_STRINGIFY(MOST_JOBS)};
     static const Param timeout = {"--timeout", PARAM_TIME, offsetof(SweepOptions, timeout),
                                   .min = "1ms"};
-    G_STATIC_ASSERT(MOST_JOBS == 512);
     if (!texts->varied && !texts->seeds)
         return fail(error, "nothing to sweep; give --vary KEY=A,B,C or --seeds N");
     options->grid = grid_parse((const char *const *)texts->varied, texts->seeds, error);
