@@ -2,21 +2,10 @@
 
 #include <math.h>
 
-#include "tools/route/failures.h"
+#include "tools/route/summary_baseline.h"
+#include "tools/route/summary_failures.h"
 #include "tools/route/words.h"
 #include "tools/summary/parts.h"
-
-static void add_figure(TextTable *table, const json_t *object, const char *key)
-{
-    text_table_add(table, PLAIN, figure_at(object, key));
-}
-
-/* A figure that is bad unless it is 0 or false. */
-static void add_trouble(TextTable *table, const json_t *object, const char *key)
-{
-    text_table_add(table, count_at(object, key) || flag_at(object, key) ? BAD : PLAIN,
-                   figure_at(object, key));
-}
 
 static void append_count(GString *text, const json_t *object, const char *key, const char *what)
 {
@@ -155,13 +144,6 @@ static void print_comparison(Screen screen, const json_t *all)
     text_table_finish(&table, screen);
 }
 
-static void print_rest(Screen screen, json_int_t count, size_t shown)
-{
-    g_autofree char *rest = grouped(MAX(count - (json_int_t)shown, 0));
-    if (count > (json_int_t)shown)
-        fprintf(screen.stream, "... and %s more\n", rest);
-}
-
 static void print_table_faults(Screen screen, const json_t *results)
 {
     const json_t *faults = json_object_get(results, "faults");
@@ -175,103 +157,6 @@ static void print_table_faults(Screen screen, const json_t *results)
     }
     text_table_finish(&table, screen);
     print_rest(screen, count_at(results, "fault_count"), shown);
-}
-
-static void print_moves(Screen screen, const json_t *moved)
-{
-    const json_t *examples = json_object_get(moved, "examples");
-    size_t shown = MIN(json_array_size(examples), MOST_LISTED);
-    if (!shown) {
-        fputs("\nNo route has moved.\n", screen.stream);
-        return;
-    }
-    g_autofree char *routes = counted(count_at(moved, "routes"), "route has", "routes have");
-    g_autofree char *entries =
-        counted(count_at(moved, "entries"), "changed entry", "changed entries");
-    g_autofree char *switches = counted(count_at(moved, "switches"), "switch", "switches");
-    if (count_at(moved, "routes"))
-        fprintf(screen.stream, "\n%s moved, by %s in %s.\n", routes, entries, switches);
-    else
-        fprintf(screen.stream, "\nNo route between adapters has moved, despite %s in %s.\n",
-                entries, switches);
-    TextTable table = titled_table(
-        screen, "lrlrrr",
-        (const char *[]){"Switch", "LID", "Destination", "Old port", "New port", "Routes"});
-    for (size_t i = 0; i < shown; i++) {
-        const json_t *move = json_array_get(examples, i);
-        text_table_add(&table, PLAIN, g_strdup(text_at(move, "switch")));
-        text_table_add(&table, PLAIN, g_strdup_printf("%lld", count_at(move, "lid")));
-        text_table_add(&table, PLAIN, g_strdup(text_at(move, "destination")));
-        add_figure(&table, move, "from");
-        add_figure(&table, move, "to");
-        add_figure(&table, move, "routes");
-    }
-    text_table_finish(&table, screen);
-    print_rest(screen, count_at(moved, "entries"), shown);
-}
-
-static void print_baseline(Screen screen, const json_t *baseline)
-{
-    const json_t *rows = json_object_get(baseline, "measures");
-    g_autofree char *title = g_strdup_printf("Against %s", text_at(baseline, "file"));
-    g_autofree char *within =
-        g_strdup_printf("Within %g%%", 100 * number_at(baseline, "tolerance"));
-    TextTable table =
-        titled_table(screen, "lrrl", (const char *[]){title, "Before", "Now", within});
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        text_table_add(&table, PLAIN, g_strdup(text_at(row, "name")));
-        add_figure(&table, row, "before");
-        add_figure(&table, row, "after");
-        text_table_add(&table, flag_at(row, "ok") ? GOOD : BAD,
-                       g_strdup(flag_at(row, "ok") ? "ok" : "WORSE"));
-    }
-    text_table_finish(&table, screen);
-    print_moves(screen, json_object_get(baseline, "moved"));
-}
-
-static void print_failure_heading(Screen screen, const json_t *failures)
-{
-    g_autofree char *tried = counted(count_at(failures, "tried"), "case", "cases");
-    g_autofree char *parts = figure_at(failures, "parts");
-    bool sampled = flag_at(failures, "sampled");
-    fprintf(screen.stream, "\nWith %lld of the %s cables and switches gone, %s: %s %s%s.\n",
-            count_at(failures, "size"), parts,
-            flag_at(failures, "rerouted") ? "and rerouted" : "and the tables as they are",
-            sampled ? "a sample of" : "all", tried, sampled ? " (see --samples)" : "");
-}
-
-static void add_failure_row(TextTable *table, const json_t *row, size_t alike)
-{
-    g_autofree char *failure = describe_failure(row);
-    const char *refusal = text_at(row, "refused");
-    text_table_add(table, PLAIN, grouped((json_int_t)alike));
-    add_trouble(table, row, "lost");
-    add_trouble(table, row, "credit_loop");
-    add_figure(table, row, "cut_off");
-    add_figure(table, row, "max_link_load");
-    add_figure(table, row, "max_hops");
-    text_table_add(table, refusal ? BAD : PLAIN, g_strjoin(": ", failure, refusal, NULL));
-}
-
-/* Cases that do the same damage share a row. */
-static void print_failures(Screen screen, const json_t *failures)
-{
-    const json_t *cases = json_object_get(failures, "cases");
-    print_failure_heading(screen, failures);
-    TextTable table = titled_table(screen, "rrrrrrl",
-                                   (const char *[]){"Cases", "Pairs lost", "Credit loop",
-                                                    "Pairs cut off", "Load", "Hops", "Such as"});
-    size_t next = 0;
-    for (unsigned rows = 0; rows < MOST_LISTED && next < json_array_size(cases); rows++) {
-        size_t first = next;
-        while (next < json_array_size(cases) &&
-               same_damage(json_array_get(cases, first), json_array_get(cases, next)))
-            next++;
-        add_failure_row(&table, json_array_get(cases, first), next - first);
-    }
-    text_table_finish(&table, screen);
-    print_remainder(screen, json_array_size(cases), next);
 }
 
 static void print_details(Screen screen, const json_t *results, bool headed)

@@ -12,6 +12,24 @@ char *figure_at(const json_t *object, const char *key)
     return g_strdup(!json_is_boolean(value) ? "-" : json_is_true(value) ? "yes" : "no");
 }
 
+void add_figure(TextTable *table, const json_t *object, const char *key)
+{
+    text_table_add(table, PLAIN, figure_at(object, key));
+}
+
+void add_trouble(TextTable *table, const json_t *object, const char *key)
+{
+    text_table_add(table, count_at(object, key) || flag_at(object, key) ? BAD : PLAIN,
+                   figure_at(object, key));
+}
+
+void print_rest(Screen screen, json_int_t count, size_t shown)
+{
+    g_autofree char *rest = grouped(MAX(count - (json_int_t)shown, 0));
+    if (count > (json_int_t)shown)
+        fprintf(screen.stream, "... and %s more\n", rest);
+}
+
 static bool has_cause(const json_t *fault, const char *cause)
 {
     return g_str_equal(text_at(fault, "cause"), cause);
