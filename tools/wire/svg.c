@@ -1,7 +1,7 @@
 /* Time runs to the right, along one track for each lane, and wraps into bands. Below the lanes come
  * the fields, the overhead and the receiver's verdict. No text in it is the user's. */
+#include "tools/wire/findings.h"
 #include "tools/wire/overhead.h"
-#include "tools/wire/verdict.h"
 #include "tools/wire/writers.h"
 
 enum {
@@ -261,12 +261,12 @@ static void draw_overhead(Canvas *canvas)
     }
 }
 
-static void draw_verdict(Canvas *canvas)
+static void draw_findings(Canvas *canvas)
 {
-    g_auto(WireVerdict) verdict = wire_verdict(canvas->trial);
+    g_autoptr(GArray) findings = wire_findings(canvas->trial);
     draw_heading(canvas, "Receiver");
-    for (unsigned i = 0; i < verdict.findings->len; i++) {
-        const Finding *finding = &g_array_index(verdict.findings, Finding, i);
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
         canvas->y += LINE_PITCH;
         if (i == 0 || !g_str_equal(finding->topic, finding[-1].topic))
             draw_text(canvas, MARGIN, canvas->y, finding->alarming ? SANS " fill='" RED "'" : SANS,
@@ -289,7 +289,7 @@ void wire_write_svg(const WireTrial *trial, FILE *stream)
         if (g_array_index(trial->parts, PacketPart, i).has_fields)
             draw_fields(&canvas, &g_array_index(trial->parts, PacketPart, i));
     draw_overhead(&canvas);
-    draw_verdict(&canvas);
+    draw_findings(&canvas);
     int height = (int)canvas.y + MARGIN;
     fprintf(stream,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "

@@ -1,6 +1,6 @@
 /* Time runs down the page. Under 8b/10b each lane has a column; a 64b/66b block needs a line. */
+#include "tools/wire/findings.h"
 #include "tools/wire/overhead.h"
-#include "tools/wire/verdict.h"
 #include "tools/wire/writers.h"
 
 enum { SYMBOL_COLUMN = 13, SIX_BIT_GROUP = 6, PAGE_COLUMNS = 100, FIELD_INDENT = 23 };
@@ -230,12 +230,12 @@ static void put_overhead(Page *page)
     put_line(page, NULL, label("  %s", overhead_summary(&overhead).text));
 }
 
-static void put_verdict(Page *page)
+static void put_findings(Page *page)
 {
-    g_auto(WireVerdict) verdict = wire_verdict(page->trial);
+    g_autoptr(GArray) findings = wire_findings(page->trial);
     put_heading(page, label("Receiver"));
-    for (unsigned i = 0; i < verdict.findings->len; i++) {
-        const Finding *finding = &g_array_index(verdict.findings, Finding, i);
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
         if (i == 0 || !g_str_equal(finding->topic, finding[-1].topic))
             put(page, finding->alarming ? ALARM : NULL, label("  %s", finding->topic));
         move_to(page, 14);
@@ -254,5 +254,5 @@ void wire_write_text(const WireTrial *trial, FILE *stream, bool coloured)
     for (unsigned i = 0; i < trial->parts->len; i++)
         put_part(&page, &g_array_index(trial->parts, PacketPart, i));
     put_overhead(&page);
-    put_verdict(&page);
+    put_findings(&page);
 }

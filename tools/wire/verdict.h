@@ -22,15 +22,8 @@ typedef struct {
 } Change;
 
 typedef struct {
-    const char *topic;
-    Label text;
-    bool alarming;
-} Finding;
-
-typedef struct {
     unsigned counters[COUNTER_KINDS];
-    GArray *changes;  /* Change */
-    GArray *findings; /* Finding: the whole story in words. Long lists are cut, unless --all. */
+    GArray *changes; /* Change */
 } WireVerdict;
 
 WireVerdict wire_verdict(const WireTrial *trial);
