@@ -146,7 +146,7 @@ static bool set_manager(const Server *server, Guest *guest, bool is_manager, GEr
 
 /* The library takes the node's GUID plus the port's number for the port's GUID, and OpenSM must
  * find itself by that. Many real adapters number theirs otherwise, so the node's GUID gives way. */
-static void describe_node(Agent *agent, unsigned port, uint8_t *data)
+static void read_node_info(Agent *agent, unsigned port, uint8_t *data)
 {
     agent_read(agent, port, ATTRIBUTE_NODE_INFO, 0, data);
     field_set(data, NODE_INFO_GUID, field_get(data, NODE_INFO_PORT_GUID) - port);
@@ -166,7 +166,7 @@ static bool serve_attached(Server *server, Guest *guest, ControlMessage *message
         message->vendor.device = agent->identity->device_id;
         return true;
     case CONTROL_NODE_INFO:
-        describe_node(agent, port, message->data);
+        read_node_info(agent, port, message->data);
         return true;
     case CONTROL_PORT_INFO:
         return agent_read(agent, port, ATTRIBUTE_PORT_INFO, message->data[0], message->data);

@@ -29,11 +29,11 @@ typedef struct {
     GArray *suppressed; /* of Field, as they were given */
     unsigned nodes, bad_nodes, ports, bad_ports, failures;
     const ScanNode *headed; /* the last node that got a heading */
-} Survey;
+} Query;
 
-static bool read_suppressed(Survey *survey, GError **error)
+static bool read_suppressed(Query *query, GError **error)
 {
-    const Call *call = survey->call;
+    const Call *call = query->call;
     const char *names[G_N_ELEMENTS(error_counters) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(error_counters); i++)
         names[i] = field_name(error_counters[i]);
@@ -42,20 +42,20 @@ static bool read_suppressed(Survey *survey, GError **error)
         int index;
         if (!find_word(*word, names, "counter", &index, error))
             return false;
-        g_array_append_val(survey->suppressed, error_counters[index]);
+        g_array_append_val(query->suppressed, error_counters[index]);
     }
     if (call->options['c'])
-        g_array_append_vals(survey->suppressed, &(Field){COUNTERS_RELAY_ERRORS}, 1);
+        g_array_append_vals(query->suppressed, &(Field){COUNTERS_RELAY_ERRORS}, 1);
     return true;
 }
 
-static void describe_errors(const Survey *survey, const PerformanceData data, GString *text)
+static void append_errors(const Query *query, const PerformanceData data, GString *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(error_counters); i++) {
         Field counter = error_counters[i];
         bool is_shown = field_get(data, counter) > 0;
-        for (unsigned j = 0; j < survey->suppressed->len; j++)
-            is_shown &= g_array_index(survey->suppressed, Field, j) != counter;
+        for (unsigned j = 0; j < query->suppressed->len; j++)
+            is_shown &= g_array_index(query->suppressed, Field, j) != counter;
         if (is_shown)
             g_string_append_printf(text, " [%s == %" PRIu64 "]", field_name(counter),
                                    field_get(data, counter));
@@ -63,7 +63,7 @@ static void describe_errors(const Survey *survey, const PerformanceData data, GS
 }
 
 /* Data counts words of 4 bytes. Packets too are scaled by 1024. */
-static void describe_amount(Field counter, uint64_t count, GString *text)
+static void append_amount(Field counter, uint64_t count, GString *text)
 {
     static const char *const prefixes[] = {"", "K", "M", "G", "T", "P", "E", "Z"};
     bool is_data = counter <= WIDE_COUNTERS_RCV_DATA;
@@ -77,34 +77,34 @@ static void describe_amount(Field counter, uint64_t count, GString *text)
                            amount, prefixes[prefix], is_data ? "B" : "");
 }
 
-static bool describe_data(const Call *call, uint16_t lid, unsigned number, GString *text,
-                          GError **error)
+static bool append_data(const Call *call, uint16_t lid, unsigned number, GString *text,
+                        GError **error)
 {
     PerformanceData data;
     if (!get_counters(call, lid, PERFORMANCE_WIDE_COUNTERS, number, data, error))
         return false;
     for (Field counter = WIDE_COUNTERS_XMIT_DATA; counter <= WIDE_COUNTERS_RCV_PACKETS; counter++)
-        describe_amount(counter, field_get(data, counter), text);
+        append_amount(counter, field_get(data, counter), text);
     return true;
 }
 
-static void print_heading(Survey *survey, const ScanNode *node)
+static void print_heading(Query *query, const ScanNode *node)
 {
-    const Call *call = survey->call;
-    if (survey->headed == node)
+    const Call *call = query->call;
+    if (query->headed == node)
         return;
-    survey->headed = node;
-    survey->bad_nodes += !call->options[DATA_ONLY];
+    query->headed = node;
+    query->bad_nodes += !call->options[DATA_ONLY];
     fputs(call->options[DATA_ONLY] ? "Data Counters for " : "Errors for ", call->out);
     if (node->kind == NODE_SWITCH || call->options[DATA_ONLY])
         fprintf(call->out, "0x%" PRIx64 " ", node->guid);
     fprintf(call->out, "\"%s\"\n", node->description);
 }
 
-static void print_port(Survey *survey, const ScanPort *port, unsigned number, const char *text)
+static void print_port(Query *query, const ScanPort *port, unsigned number, const char *text)
 {
-    const Call *call = survey->call;
-    print_heading(survey, port->node);
+    const Call *call = query->call;
+    print_heading(query, port->node);
     if (number == PERFORMANCE_ALL_PORTS && port->node->kind != NODE_SWITCH)
         return;
     fprintf(call->out, "   GUID 0x%" PRIx64 " port ",
@@ -114,7 +114,7 @@ static void print_port(Survey *survey, const ScanPort *port, unsigned number, co
         return;
     }
     fprintf(call->out, "%u:%s\n", number, text);
-    survey->bad_ports += !call->options[DATA_ONLY];
+    query->bad_ports += !call->options[DATA_ONLY];
     if (call->options['r']) {
         fprintf(call->out, "       Link info: %6u%4u", scanned_lid(port), number);
         print_link(call->out, port, (LinkDetails){.peer_guid = true});
@@ -122,22 +122,22 @@ static void print_port(Survey *survey, const ScanPort *port, unsigned number, co
 }
 
 /* Prints the port's line, if it has one. `number` may stand for all of a node's. */
-static bool check_port(Survey *survey, const ScanPort *port, unsigned number, GError **error)
+static bool check_port(Query *query, const ScanPort *port, unsigned number, GError **error)
 {
-    const Call *call = survey->call;
+    const Call *call = query->call;
     uint16_t lid = scanned_lid(port);
     g_autoptr(GString) text = g_string_new(NULL);
     PerformanceData data;
     if (!call->options[DATA_ONLY]) {
         if (!get_counters(call, lid, PERFORMANCE_COUNTERS, number, data, error))
             return false;
-        describe_errors(survey, data, text);
+        append_errors(query, data, text);
     }
     bool shows_data = call->options[DATA_ONLY] || (call->options[WITH_DATA] && text->len);
-    if (shows_data && !describe_data(call, lid, number, text, error))
+    if (shows_data && !append_data(call, lid, number, text, error))
         return false;
     if (text->len)
-        print_port(survey, port, number, text->str);
+        print_port(query, port, number, text->str);
     return true;
 }
 
@@ -151,41 +151,41 @@ static bool clear_port(const Call *call, const ScanPort *port, GError **error)
 }
 
 /* A node is asked for its sums first, and port by port only if those show something. */
-static bool check_node(Survey *survey, const ScanNode *node, GError **error)
+static bool check_node(Query *query, const ScanNode *node, GError **error)
 {
     const ScanPort *first = node->ports + !node->has_enhanced_port0;
     while (!first->node)
         first++;
-    bool by_sums = !survey->call->options[DATA_ONLY];
-    survey->nodes++;
-    if (by_sums && !check_port(survey, first, PERFORMANCE_ALL_PORTS, error))
+    bool by_sums = !query->call->options[DATA_ONLY];
+    query->nodes++;
+    if (by_sums && !check_port(query, first, PERFORMANCE_ALL_PORTS, error))
         return false;
-    bool is_clean = by_sums && survey->headed != node;
-    survey->ports += is_clean ? node->port_count : 0;
+    bool is_clean = by_sums && query->headed != node;
+    query->ports += is_clean ? node->port_count : 0;
     for (const ScanPort *port = first; port <= node->ports + node->port_count; port++) {
         if (!port->node)
             continue;
-        survey->ports += !is_clean;
-        if ((!is_clean && !check_port(survey, port, port->number, error)) ||
-            !clear_port(survey->call, port, error))
+        query->ports += !is_clean;
+        if ((!is_clean && !check_port(query, port, port->number, error)) ||
+            !clear_port(query->call, port, error))
             return false;
     }
     return true;
 }
 
-static void print_totals(const Survey *survey)
+static void print_totals(const Query *query)
 {
-    FILE *out = survey->call->out;
+    FILE *out = query->call->out;
     fprintf(out,
             "\n## Summary: %u nodes checked, %u bad nodes found\n"
             "##          %u ports checked, %u ports have errors beyond threshold\n"
             "## Thresholds: \n",
-            survey->nodes, survey->bad_nodes, survey->ports, survey->bad_ports);
-    if (survey->failures)
-        fprintf(out, "##          %u PMA query failures\n", survey->failures);
+            query->nodes, query->bad_nodes, query->ports, query->bad_ports);
+    if (query->failures)
+        fprintf(out, "##          %u PMA query failures\n", query->failures);
     fputs("## Suppressed:", out);
-    for (unsigned i = 0; i < survey->suppressed->len; i++)
-        fprintf(out, " %s", field_name(g_array_index(survey->suppressed, Field, i)));
+    for (unsigned i = 0; i < query->suppressed->len; i++)
+        fprintf(out, " %s", field_name(g_array_index(query->suppressed, Field, i)));
     fputc('\n', out);
 }
 
@@ -200,8 +200,8 @@ static bool is_wanted(const Call *call, NodeKind kind)
 static bool ibqueryerrors(Call *call, GError **error)
 {
     g_autoptr(GArray) suppressed = g_array_new(FALSE, FALSE, sizeof(Field));
-    Survey survey = {.call = call, .suppressed = suppressed};
-    if (!read_suppressed(&survey, error) || !get_manager_lid(call, &(Address){0}, error))
+    Query query = {.call = call, .suppressed = suppressed};
+    if (!read_suppressed(&query, error) || !get_manager_lid(call, &(Address){0}, error))
         return false;
     const ScanNode *chosen;
     g_autoptr(GPtrArray) nodes = scan_for_node(call, &chosen, error);
@@ -211,14 +211,14 @@ static bool ibqueryerrors(Call *call, GError **error)
         const ScanNode *node = nodes->pdata[i];
         g_autoptr(GError) failure = NULL;
         if ((chosen ? node == chosen : is_wanted(call, node->kind)) &&
-            !check_node(&survey, node, &failure)) {
+            !check_node(&query, node, &failure)) {
             g_prefix_error(&failure, "\"%s\": ", node->description);
             call_warn(call, &failure);
-            survey.failures++;
+            query.failures++;
         }
     }
-    print_totals(&survey);
-    if (survey.bad_ports)
+    print_totals(&query);
+    if (query.bad_ports)
         shell_note_status(call->shell, EXIT_CHECK_FAILED);
     return call_goes_on(call, error);
 }
