@@ -1,5 +1,4 @@
-#include <jansson.h>
-
+#include "tests/support/json_path.h"
 #include "tests/wire/real_capture.h"
 
 static Process run_wire(const char *flags)
@@ -19,19 +18,8 @@ static json_t *wire_json(const char *flags)
     return json;
 }
 
-/* `path` is keys and indices with dots between. */
-static json_t *at(json_t *json, const char *path)
-{
-    g_auto(GStrv) steps = g_strsplit(path, ".", 0);
-    for (GStrv step = steps; *step; step++)
-        json = json_is_array(json) ? json_array_get(json, g_ascii_strtoull(*step, NULL, 10))
-                                   : json_object_get(json, *step);
-    ck_assert_msg(json, "no %s", path);
-    return json;
-}
-
-#define NUMBER(json, path) json_number_value(at(json, path))
-#define TEXT(json, path) json_string_value(at(json, path))
+#define NUMBER(json, path) json_number_value(value_at(json, path))
+#define TEXT(json, path) json_string_value(value_at(json, path))
 
 static const struct {
     const char *flags, *shown[4];
@@ -111,7 +99,7 @@ TEST_WITH(a_real_packet_is_shown_with_its_fields_and_good_crcs, REAL_CAPTURE)
     ck_assert_double_eq(NUMBER(json, "packet.length"), 290);
     ck_assert_double_eq(NUMBER(json, "packet.parts.1.fields.PSN"), 489);
     ck_assert_str_eq(TEXT(json, "packet.parts.3.fields.TransactionID"), "0001509c000125c8");
-    ck_assert(json_is_true(at(json, "receiver.packets.0.accepted")));
+    ck_assert(json_is_true(value_at(json, "receiver.packets.0.accepted")));
 }
 
 TEST(our_own_captures_give_data_and_link_packets)
@@ -126,7 +114,7 @@ TEST(our_own_captures_give_data_and_link_packets)
     for (unsigned number = 1; !seen[0] || !seen[1]; number++) {
         g_autofree char *flags = g_strdup_printf("--pcap '%s' --packet %u", capture, number);
         json_auto_t *json = wire_json(flags);
-        ck_assert(json_is_true(at(json, "receiver.packets.0.accepted")));
+        ck_assert(json_is_true(value_at(json, "receiver.packets.0.accepted")));
         seen[g_str_equal(TEXT(json, "receiver.packets.0.kind"), "link")] = true;
     }
 }

@@ -1,6 +1,5 @@
 /* What the page shows is held to the JSON of the same run, and to arithmetic. */
-#include <jansson.h>
-
+#include "tests/support/json_path.h"
 #include "tests/tools/report/browser.h"
 #include "tools/output/json.h"
 
@@ -48,14 +47,9 @@ static Page open_scenario(const char *text)
     return OPEN("run", path);
 }
 
-/* `path` parts its keys with "/". */
 static double result(const Page *page, const char *path)
 {
-    g_auto(GStrv) keys = g_strsplit(path, "/", -1);
-    const json_t *json = page->results;
-    for (char **key = keys; *key; key++)
-        json = json_is_array(json) ? json_array_get(json, g_ascii_strtoull(*key, NULL, 10))
-                                   : json_object_get(json, *key);
+    const json_t *json = value_at(page->results, path);
     ck_assert_msg(json_is_number(json), "%s", path);
     return json_number_value(json);
 }
@@ -88,12 +82,12 @@ BROWSER_TEST(a_port_shows_its_counters_and_follows_the_slider)
     browser_click(browser, CABLE_FROM("h1:1"), NULL);
     assert_reads(page, "#panel h2", "h1:1");
     ck_assert_double_eq(browser_number(browser, "[data-counter=PortXmitData]"),
-                        result(&page, "ports/h1:1/counters/PortXmitData"));
+                        result(&page, "ports.h1:1.counters.PortXmitData"));
     /* A tick is 4 ns, and a word takes 0.32 ns at 100 Gb/s. */
     assert_shows(page, FIGURE("Waiting"),
-                 result(&page, "ports/h1:1/counters/PortXmitWait") * 4 / 8000);
+                 result(&page, "ports.h1:1.counters.PortXmitWait") * 4 / 8000);
     assert_shows(page, FIGURE("Load"),
-                 result(&page, "ports/h1:1/counters/PortXmitData") * 0.32 / 8000);
+                 result(&page, "ports.h1:1.counters.PortXmitData") * 0.32 / 8000);
 
     const char *colour = "document.querySelector('.strand[data-port=\"h1:1\"]').style.color";
     browser_click_at(browser, "#slider", NULL, 0.1);
@@ -120,17 +114,17 @@ BROWSER_TEST(a_flow_shows_its_path_throughput_latency_and_troubles)
     g_auto(Page) page = OPEN("run", "scenarios/examples/congestion-tree.yaml");
     Browser *browser = page.browser;
     browser_click(browser, SECTION("Flows") " button", "victim");
-    assert_shows(page, FIGURE("Throughput"), result(&page, "flows/victim/gbps"));
-    assert_shows(page, FIGURE("p99"), result(&page, "flows/victim/latency_ns/p99") / 1e3);
+    assert_shows(page, FIGURE("Throughput"), result(&page, "flows.victim.gbps"));
+    assert_shows(page, FIGURE("p99"), result(&page, "flows.victim.latency_ns.p99") / 1e3);
     assert_shows(page, "[data-part=credits_ps]",
-                 result(&page, "flows/victim/latency_split/mean/credits_ps") / 1e6);
+                 result(&page, "flows.victim.latency_split.mean.credits_ps") / 1e6);
     assert_reads(page, SECTION("Path") " td:first-child", "h1:1|leaf0:5|spine0:2|leaf1:2");
     ck_assert_int_eq(browser_count(browser, ".halo[data-port]"), 4);
     assert_mentions(page, ".alert", "A victim of congestion at leaf1:1");
 
     browser_click(browser, "figure[aria-label=Throughput] svg", NULL);
     ck_assert_double_eq_tol(browser_number(browser, READING("Throughput", "Payload delivered")),
-                            result(&page, "flows/victim/gbps"), 4);
+                            result(&page, "flows.victim.gbps"), 4);
 
     browser_click(browser, ".alert button", NULL);
     assert_mentions(page, SECTION("A root of congestion"), "victim: h1 → h5");
@@ -147,7 +141,7 @@ BROWSER_TEST(packets_step_play_and_open_into_their_headers)
     browser_click(browser, "#forward", NULL);
     assert_reads(page, "#panel h2", "RC_WRITE_ONLY");
     assert_reads(page, "[data-field='LRH.SL'], [data-field='RETH.DMALen']", "2|1000");
-    assert_shows(page, "[data-field='LRH.DLID']", result(&page, "ports/h1:1/lid"));
+    assert_shows(page, "[data-field='LRH.DLID']", result(&page, "ports.h1:1.lid"));
     /* 1,042 bytes take 17 blocks. */
     assert_mentions(page, "#panel", "1,007 of 1,024 credits");
     browser_type(browser, ".");
@@ -168,7 +162,7 @@ BROWSER_TEST(a_deadlock_is_drawn_from_the_time_that_it_forms)
 {
     g_auto(Page) page = OPEN("run", "scenarios/examples/ring-deadlock.yaml");
     assert_reads(page, "#badges .loop", "1|2|3|4|5");
-    assert_shows(page, ".alert b button", result(&page, "deadlock/at_ns") / 1e3);
+    assert_shows(page, ".alert b button", result(&page, "deadlock.at_ns") / 1e3);
     browser_click(page.browser, ".alert table button", NULL);
     const json_t *cycle = json_object_get(json_object_get(page.results, "deadlock"), "cycle");
     assert_reads(page, "#panel h2", text_at(json_array_get(cycle, 0), "port"));
@@ -188,8 +182,8 @@ BROWSER_TEST(faults_show_on_the_map_and_in_the_managers_timeline)
     assert_reads(page, "#badges :is(.down, .degraded)", "×|!");
     browser_type(page.browser, "3/h1:1\r");
     assert_reads(page, "#metrics [aria-pressed=true]", "Errors");
-    double errors = result(&page, "ports/h1:1/counters/PortRcvErrors") +
-                    result(&page, "ports/h1:1/counters/SymbolErrorCounter");
+    double errors = result(&page, "ports.h1:1.counters.PortRcvErrors") +
+                    result(&page, "ports.h1:1.counters.SymbolErrorCounter");
     ck_assert_double_gt(errors, 0);
     assert_shows(page, FIGURE("Errors"), errors);
     browser_click_at(page.browser, "#slider", NULL, 0.3);
@@ -219,14 +213,14 @@ BROWSER_TEST(route_maps_the_load_of_each_engine)
     ck_assert_int_eq(browser_count(page.browser, "#badges .loop"), 5);
     browser_click(page.browser, "#metrics button", "updn");
     ck_assert_int_eq(browser_count(page.browser, "#badges .loop"), 0);
-    assert_shows(page, FIGURE("Highest load"), result(&page, "engines/1/max_link_load"));
+    assert_shows(page, FIGURE("Highest load"), result(&page, "engines.1.max_link_load"));
     browser_click(page.browser, "#metrics button", "ftree");
     assert_reads(page, ".alert",
                  text_at(json_array_get(json_object_get(page.results, "engines"), 2), "refused"));
     browser_click(page.browser, CABLE_FROM("sw0:2"), NULL);
     /* Each way round, a cable carries one route of one hop and two of two. */
     assert_reads(page, FIGURE("minhop"), "3");
-    assert_shows(page, FIGURE("updn"), result(&page, "engines/1/link_load/sw0:2"));
+    assert_shows(page, FIGURE("updn"), result(&page, "engines.1.link_load.sw0:2"));
 }
 
 BROWSER_TEST(a_run_of_no_length_still_draws)
@@ -279,7 +273,7 @@ BROWSER_TEST(each_kind_of_workload_shows_its_own_figures)
                       "  - {name: mpi, collective: allreduce, size: [8, 4KiB], start: 1ms}\n");
     browser_click(page.browser, SECTION("Flows") " .link", "cf");
     assert_mentions(page, SECTION("Workload"), "Mode: IFB3");
-    assert_shows(page, FIGURE("Service"), result(&page, "flows/cf/service_ns/mean") / 1000);
+    assert_shows(page, FIGURE("Service"), result(&page, "flows.cf.service_ns.mean") / 1000);
     ck_assert_int_eq(browser_count(page.browser, FIGURE("Clock error")), 0);
     browser_evaluate(page.browser, "dispatchEvent(new KeyboardEvent('keydown', {key: 'Escape'}))");
     browser_click(page.browser, SECTION("Flows") " .link", "mpi");

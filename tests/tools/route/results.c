@@ -9,16 +9,6 @@ json_t *results_of(int status, const char *const *argv)
     return results;
 }
 
-json_t *value_at(json_t *json, const char *path)
-{
-    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
-    for (char **step = steps; *step; step++)
-        json = json_is_array(json) ? json_array_get(json, g_ascii_strtoull(*step, NULL, 10))
-                                   : json_object_get(json, *step);
-    ck_assert_msg(json, "no %s", path);
-    return json;
-}
-
 void assert_json(json_t *json, const char *path, const char *expected)
 {
     g_autofree char *got =

@@ -1,8 +1,7 @@
 /* Runs of `ibfab route`, and questions about their results. */
 #pragma once
 
-#include <jansson.h>
-
+#include "tests/support/json_path.h"
 #include "tests/support/test.h"
 
 /* The results of `ibfab ARGUMENTS --json -`, which must exit with `status`. */
@@ -10,8 +9,6 @@ json_t *results_of(int status, const char *const *argv);
 #define ROUTE(status, ...)                                                                         \
     results_of(status, (const char *[]){ibfab_path(), "route", __VA_ARGS__, "--json", "-", NULL})
 
-/* `path` is keys and indices between dots: "failures.cases.0.lost". Borrowed. */
-json_t *value_at(json_t *json, const char *path);
 /* `expected` is compact JSON, with ' for ". */
 void assert_json(json_t *json, const char *path, const char *expected);
 

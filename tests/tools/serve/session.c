@@ -1,5 +1,7 @@
 #include "tests/tools/serve/session.h"
 
+#include "tests/support/json_path.h"
+
 /* The tools get far longer for an answer than they would wait, as the machine may be busy. */
 static const char prelude[] =
     "set -eE\n"
@@ -47,24 +49,14 @@ Session serve_well(const char *arguments, const char *script)
     return session;
 }
 
-static const json_t *result_at(const Session *session, const char *path)
-{
-    g_auto(GStrv) keys = g_strsplit(path, ".", -1);
-    const json_t *value = session->results;
-    for (char **key = keys; *key; key++)
-        value = json_object_get(value, *key);
-    ck_assert_msg(value, "the results have no %s", path);
-    return value;
-}
-
 double result_number(const Session *session, const char *path)
 {
-    return json_number_value(result_at(session, path));
+    return json_number_value(value_at(session->results, path));
 }
 
 const char *result_text(const Session *session, const char *path)
 {
-    return json_string_value(result_at(session, path));
+    return json_string_value(value_at(session->results, path));
 }
 
 void write_scenario(const char *text)
