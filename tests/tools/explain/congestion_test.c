@@ -134,6 +134,42 @@ TEST_ROWS(a_clean_run_has_no_congestion, G_N_ELEMENTS(clean))
     assert_that(&run, "congestion.length == 0");
 }
 
+/* The run ends, and so takes a reading, while the SMP of the first light sweep or its answer waits
+ * behind a packet of 4.1 us. */
+#define SMP_IN_WAITING                                                                             \
+    "topology: star:hosts=3\nlinks: {speed: SDR}\nuntil: 1001us\n"                                 \
+    "sm: {sweep_interval: 1ms, node: %s}\ntraffic:\n"
+
+static bool has_mad_waiting(const Run *run, const char *port)
+{
+    g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortRef));
+    ck_assert(names_match_ports(run->scenario->names, port, ports, NULL));
+    return fabric_port(run->simulation->fabric, g_array_index(ports, PortRef, 0))->waiting_vls >>
+           MANAGEMENT_VL;
+}
+
+/* Together they fill 96% of h2's cable, and neither ever lacks credits. */
+TEST(a_mad_that_waits_at_a_feeder_makes_no_root)
+{
+    g_auto(Run) run = run_scenario(
+        SMP_IN_WAITING "- {pattern: incast, to: h2, transport: ud, size: 4096, rate: 3.8Gb/s,"
+                       " start: 7us, duration: 2ms}",
+        "h0");
+    ck_assert(has_mad_waiting(&run, "h0:1"));
+    assert_that(&run, "congestion.length == 0");
+}
+
+/* The search has no room for a lane of VL15, which the sanitizers would see. */
+TEST(a_mad_that_waits_at_a_root_is_on_none_of_its_lanes)
+{
+    g_auto(Run) run = run_scenario(SMP_IN_WAITING "- {from: h0, to: h2, duration: 2ms}\n"
+                                                  "- {from: h1, to: h2, duration: 2ms, sl: 1}",
+                                   "h2");
+    ck_assert(has_mad_waiting(&run, "sw0:3"));
+    assert_that(&run, "congestion[0].port == 'sw0:3'");
+    assert_that(&run, "congestion[0].vls.length == 2");
+}
+
 TEST(the_summary_tells_it_in_words)
 {
     g_auto(Process) run = IBFAB("run", "scenarios/examples/congestion-tree.yaml");
