@@ -32,6 +32,9 @@ static void see_wait(Trace *trace, const Port *port, SimTime now, unsigned vls)
     *counted += length;
     SimTime from = MAX(now - length, filter_opens(&trace->filter));
     SimTime to = MIN(now, filter_closes(&trace->filter));
+    /* VL15 needs no credits. It waits only where a link recovers, and is named if alone there. */
+    if (vls != 1U << MANAGEMENT_VL)
+        vls &= ~(1U << MANAGEMENT_VL);
     vls &= trace->filter.config->vl_mask;
     if (from < to && vls)
         add(trace,

@@ -96,6 +96,25 @@ TEST(the_waits_of_a_port_add_up_to_its_counter)
                 (int)sum);
 }
 
+/* The SMP of the first light sweep leaves h0 while that stands still for the slow cable's sake. */
+TEST(a_mad_that_ends_a_wait_has_not_lacked_credits)
+{
+    g_auto(Traced) traced = trace_of("topology: star:hosts=2\noverrides: {ports: h1, speed: SDR}\n"
+                                     "sm: {sweep_interval: 1ms}\ncapture: {start: 0}\n"
+                                     "traffic: {from: h0, to: h1, duration: 1100us}");
+    json_auto_t *mads = find(&traced, "X", "Get(SwitchInfo)", "h0");
+    json_auto_t *waits = find(&traced, "X", "no credits", "h0");
+    json_auto_t *data_vl = json_pack("{s[i]}", "vls", 0);
+    bool one_ends_with_the_mad = false;
+    for (size_t i = 0; i < json_array_size(waits); i++) {
+        const json_t *wait = json_array_get(waits, i);
+        ck_assert(json_equal(json_object_get(wait, "args"), data_vl));
+        one_ends_with_the_mad |=
+            ns_at(wait, "ts") + ns_at(wait, "dur") == ns_at(json_array_get(mads, 0), "ts");
+    }
+    ck_assert(one_ends_with_the_mad);
+}
+
 /* The buffer has 1,024 blocks, and holds 15 packets of 65. */
 TEST(credits_drain_and_come_back)
 {
