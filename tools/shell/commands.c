@@ -3,7 +3,13 @@
 #include "sim/error.h"
 #include "tools/output/text_table.h"
 
-const CommandGroup command_groups[] = {
+typedef struct {
+    const char *title;
+    bool sends_mads; /* and so takes the options that all of infiniband-diags take */
+    const ShellCommand *const *tables; /* each ends with an empty row, and the list with NULL */
+} CommandGroup;
+
+static const CommandGroup command_groups[] = {
     {"The simulation", false,
      (const ShellCommand *const[]){session_commands, traffic_commands, event_commands,
                                    lane_commands, NULL}},

@@ -58,14 +58,6 @@ struct ShellCommand {
     int variant;                /* for a function that serves several rows */
 };
 
-typedef struct {
-    const char *title;
-    bool sends_mads; /* and so takes the options that all of infiniband-diags take */
-    const ShellCommand *const *tables; /* each ends with an empty row, and the list with NULL */
-} CommandGroup;
-
-extern const CommandGroup command_groups[]; /* ends with an empty row */
-
 /* The live simulation must be up, and outlive the shell. */
 Shell *shell_new(Live *live, PortRef port);
 void shell_free(Shell *shell);
