@@ -173,8 +173,7 @@ struct Port {
     uint16_t owing_vls;          /* have a flow-control packet to send */
     uint8_t number, peer_number;
     uint8_t state; /* a PortState, which the subnet manager raises from Init */
-    uint8_t
-        slot_bytes; /* parts `state` from the flags: a load of both would wait on a store to one */
+    uint8_t slot_bytes;
     bool sending : 1, stalled : 1, peer_cuts_through : 1, maps_by_input : 1;
     bool guards_input : 1, guards_output : 1;
     bool offline : 1;  /* not LinkUp */
