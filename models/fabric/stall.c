@@ -54,8 +54,7 @@ bool find_unserved_lane(const Network *network, LaneRef *lane)
     for (uint32_t id = 0; id < network->node_count; id++) {
         for (unsigned number = 1; number <= network->nodes[id].port_count; number++) {
             const Port *port = node_port(&network->nodes[id], number);
-            unsigned unserved =
-                port->waiting_vls & ~arbiter_served(&port->arbiter) & ~(1U << MANAGEMENT_VL);
+            unsigned unserved = port_waiting_data_vls(port) & ~arbiter_served(&port->arbiter);
             if (unserved) {
                 *lane = (LaneRef){{id, number}, __builtin_ctz(unserved)};
                 return true;
@@ -99,7 +98,7 @@ static void mirror_claims(Mirror *mirror, void *context)
 
 static void add_waiters(Search *search, const Port *port)
 {
-    unsigned short_vls = port->waiting_vls & ~port->ready_vls & ~(1U << MANAGEMENT_VL);
+    unsigned short_vls = port_waiting_data_vls(port) & ~port->ready_vls;
     if (port->state != PORT_ACTIVE || hoq_lifetime(port->cold->guards.hoq_life) < RESCUING_LIFETIME)
         return;
     for (; short_vls; short_vls &= short_vls - 1) {

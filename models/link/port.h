@@ -213,6 +213,12 @@ const FecCode *port_fec(const Port *port);
 /* Taps are called in the order in which they were added. Adding one again changes nothing. */
 void port_add_tap(Port *port, Tap *tap);
 
+/* VL15 has no lane and no credits, so most questions about what waits leave it out. */
+static inline unsigned port_waiting_data_vls(const Port *port)
+{
+    return port->waiting_vls & ~(1U << MANAGEMENT_VL);
+}
+
 static inline void port_divert(Port *port)
 {
     port->diverted = true;

@@ -50,7 +50,7 @@ static SimTime backlog(const Node *node, unsigned number, const Packet *packet)
     unsigned vl = port_vl_for(port, packet->input, packet->sl);
     SimTime blocks =
         credit_blocks(packet->length) + (vl == MANAGEMENT_VL ? 0 : blocks_beyond(port, vl));
-    for (unsigned vls = port->waiting_vls & ~(1U << MANAGEMENT_VL); vls; vls &= vls - 1)
+    for (unsigned vls = port_waiting_data_vls(port); vls; vls &= vls - 1)
         blocks += port->lanes[__builtin_ctz(vls)].queued_blocks;
     return MAX(port->free_at - node->shard->now, 0) +
            blocks * port_wire_time(port, CREDIT_BLOCK_BYTES - DELIMITER_BYTES);

@@ -64,7 +64,7 @@ void qp_recall(QueuePair *qp, Packet **queued)
 {
     if (!*queued)
         return;
-    for (unsigned vls = qp->port->waiting_vls & ~(1U << MANAGEMENT_VL); vls; vls &= vls - 1)
+    for (unsigned vls = port_waiting_data_vls(qp->port); vls; vls &= vls - 1)
         lane_remove(qp->port, __builtin_ctz(vls), *queued);
     packet_free(qp->shard, g_steal_pointer(queued));
 }

@@ -179,7 +179,7 @@ static void judge(const Period *period, Load *load, SimTime now)
     const Port *port = load->port;
     PortMemory *memory = memory_of(period, port);
     Reading last = memory->last;
-    unsigned queued_vls = port->waiting_vls & ~(1U << MANAGEMENT_VL);
+    unsigned queued_vls = port_waiting_data_vls(port);
     Reading reading = {port->xmit_words,
                        port->xmit_packets,
                        port->rcv_packets,
