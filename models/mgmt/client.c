@@ -95,9 +95,9 @@ bool mad_client_set_manager(MadClient *client, bool is_manager)
     return true;
 }
 
-void set_ping_responder(Management *management, uint32_t node, bool is_on)
+void start_ping_responder(Management *management, uint32_t node)
 {
-    management_station(management, node)->answers_pings = is_on;
+    management_station(management, node)->answers_pings = true;
 }
 
 static void hand_over(const MadClient *client, const uint8_t *mad, MadPeer from)

@@ -166,7 +166,7 @@ static void trace_trial(void *context, unsigned member)
         trials->trace(trials->members[member]);
 }
 
-static void tally_shift(const Traffic *traffic, uint32_t by, Congestion *congestion)
+static void tally_shift(const Traffic *traffic, uint32_t by, RouteCongestion *congestion)
 {
     if (traffic->flows[traffic->busiest] <= congestion->worst_flows)
         return;
@@ -175,7 +175,7 @@ static void tally_shift(const Traffic *traffic, uint32_t by, Congestion *congest
     congestion->worst_port = traffic->map->channels[traffic->busiest].port;
 }
 
-static void try_shifts(Trials *trials, Random random, Congestion *congestion)
+static void try_shifts(Trials *trials, Random random, RouteCongestion *congestion)
 {
     uint32_t hosts = congestion->hosts, wanted = MIN(hosts - 1, SHIFT_FLOWS / hosts);
     g_autofree uint32_t *shifts = counting_from(1, hosts - 1);
@@ -210,7 +210,7 @@ static void sum_shares(Traffic *traffic)
     traffic->shares = shares;
 }
 
-static void try_pairings(Trials *trials, Random random, Congestion *congestion)
+static void try_pairings(Trials *trials, Random random, RouteCongestion *congestion)
 {
     uint32_t count = congestion->hosts, paired = count & ~1U;
     uint32_t wanted = MIN(PAIRING_FLOWS / count, MOST_PAIRINGS);
@@ -256,11 +256,11 @@ static void traffic_free(void *data)
     g_free(traffic);
 }
 
-Congestion routes_congestion(const Routes *routes, const Topology *topology, uint64_t seed,
-                             unsigned threads)
+RouteCongestion routes_congestion(const Routes *routes, const Topology *topology, uint64_t seed,
+                                  unsigned threads)
 {
     g_autoptr(RouteMap) map = route_map_new(routes, topology);
-    Congestion congestion = {0};
+    RouteCongestion congestion = {0};
     g_autofree Host *hosts = ordered_hosts(map, &congestion.hosts);
     if (congestion.hosts < 2)
         return congestion;

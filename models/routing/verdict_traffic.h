@@ -13,8 +13,8 @@ typedef struct {
     PortRef worst_port;
     uint32_t pairings;
     double bisection; /* a flow's mean share of line rate, when hosts pair off at random */
-} Congestion;
+} RouteCongestion;
 
 /* The same on any number of threads. */
-Congestion routes_congestion(const Routes *routes, const Topology *topology, uint64_t seed,
-                             unsigned threads);
+RouteCongestion routes_congestion(const Routes *routes, const Topology *topology, uint64_t seed,
+                                  unsigned threads);

@@ -10,7 +10,7 @@ TEST_ROWS(the_worst_shift_is_that_of_a_plain_walk_in_any_order_of_nodes, G_N_ELE
     g_autoptr(Topology) ordered = load_fabric(fabrics[_i]);
     g_autoptr(Topology) topology = disturb_fabric(ordered, (Damage){0}, &(Random){_i});
     g_autoptr(Routes) routes = route_fabric(MINHOP, topology);
-    Congestion congestion = routes_congestion(routes, topology, 1, 1);
+    RouteCongestion congestion = routes_congestion(routes, topology, 1, 1);
     ck_assert_uint_eq(congestion.shifts_tried, congestion.hosts - 1);
     ck_assert_uint_eq(congestion.worst_flows, worst_shift(topology, routes));
 }

@@ -120,7 +120,7 @@ static json_t *loads_json(const RouteStudy *study, const Verdict *verdict)
     return loads;
 }
 
-static json_t *shift_json(const RouteStudy *study, const Congestion *congestion)
+static json_t *shift_json(const RouteStudy *study, const RouteCongestion *congestion)
 {
     bool crosses = congestion->worst_flows;
     return json_pack("{si so? so? si si}", "flows", congestion->worst_flows, "by",
@@ -132,7 +132,8 @@ static json_t *shift_json(const RouteStudy *study, const Congestion *congestion)
 void add_verdict(json_t *results, const RouteStudy *study, const Routes *routes)
 {
     g_autoptr(Verdict) verdict = routes_judge_threaded(routes, study->topology, study->threads);
-    Congestion congestion = routes_congestion(routes, study->topology, study->seed, study->threads);
+    RouteCongestion congestion =
+        routes_congestion(routes, study->topology, study->seed, study->threads);
     add_count(results, "pairs", verdict->pairs);
     add_count(results, "unreachable", verdict->unreachable);
     add_count(results, "misdelivered", verdict->misdelivered);

@@ -64,7 +64,7 @@ Server *server_new(Live *live, const char *socket_name, const char *node, GError
     if (node && !find_port(server, node, &server->default_port, error))
         return NULL;
     for (uint32_t id = 0; id < live->fabric->topology->node_count; id++)
-        set_ping_responder(live->fabric->management, id, true);
+        start_ping_responder(live->fabric->management, id);
     return g_steal_pointer(&server);
 }
 

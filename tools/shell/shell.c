@@ -18,7 +18,7 @@ Shell *shell_new(Live *live, PortRef port)
                      .port = port,
                      .started = g_ptr_array_new_with_free_func(started_traffic_free)};
     for (uint32_t node = 0; node < live->scenario->topology->node_count; node++)
-        set_ping_responder(live->fabric->management, node, true);
+        start_ping_responder(live->fabric->management, node);
     return shell;
 }
 
