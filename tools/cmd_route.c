@@ -156,7 +156,7 @@ static bool load_fabric(Job *job, GError **error)
         return locate_error(error, ROUTE_COMMAND ": --roots", 0);
     g_autoptr(GArray) parts = fabric_parts(study->topology);
     return options->fail <= parts->len ||
-           fail(error, ROUTE_COMMAND ": --fail: the fabric has only %u cables and switches",
+           fail(error, ROUTE_COMMAND ": --fail: the fabric's cables and switches number only %u",
                 parts->len);
 }
 

@@ -50,7 +50,7 @@ static const struct {
     {{TREE, "--lfts", "Makefile"}, 2, "", "Makefile:1: no forwarding tables here"},
     {{TREE, "--baseline", "Makefile"}, 2, "", "Makefile:1: not a baseline"},
     {{TREE, "--lmc", "8"}, 2, "", "--lmc"},
-    {{TREE, "--fail", "69"}, 2, "", "only 68 cables and switches"},
+    {{TREE, "--fail", "69"}, 2, "", "cables and switches number only 68"},
     {{TREE, "--samples", "5"}, 2, "", "--samples needs --fail"},
     {{TREE, "--baseline", "b", "--tolerance", "5"}, 2, "", "as in 5%"},
     {{TREE, "--json", "-", "--junit", "-"}, 2, "", "only one of --json and --junit"},
