@@ -1,5 +1,7 @@
 #include "tests/soak/trial.h"
 
+#include <math.h>
+
 #include "tests/soak/audit.h"
 #include "tests/soak/receipts.h"
 #include "tests/soak/splits.h"
@@ -17,7 +19,7 @@ double number_in(const json_t *json, const char *path)
     g_auto(GStrv) keys = g_strsplit(path, ".", -1);
     for (char **key = keys; *key; key++)
         json = json_object_get(json, *key);
-    return json_number_value(json);
+    return json_is_number(json) ? json_number_value(json) : NAN;
 }
 
 const char *name_of(const Trial *trial, const Port *port)

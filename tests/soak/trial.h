@@ -48,7 +48,8 @@ static inline bool trial_has(const Trial *trial, unsigned hazards)
     return trial->premises.hazards & hazards;
 }
 
-/* A number in the results, by its keys with dots between them. 0 if it is not there. */
+/* A number in the results, by its keys with dots between them. NaN, which fails every check,
+ * if it is not there. */
 double number_in(const json_t *json, const char *path);
 /* For the message of a breach, and so never freed. */
 const char *name_of(const Trial *trial, const Port *port);
