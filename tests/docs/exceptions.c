@@ -5,7 +5,7 @@
 #define NEEDS_ROOT "it needs root"
 
 const Exception exceptions[] = {
-    {"* --threads 64 --statistics", FATE_STAND_IN, "64 threads on few cores take minutes",
+    {"* --threads 64 --statistics", FATE_STAND_IN, .reason = "64 threads on few cores take minutes",
      .other = "ibfab run scenarios/benchmarks/permutation.yaml --set topology=fat-tree:k=8 "
               "--set traffic.perm.size=4KiB --threads 64 --statistics",
      .needs_second_pass = true},
@@ -15,12 +15,13 @@ const Exception exceptions[] = {
     {"ibfab run scenarios/benchmarks/*", FATE_AS_TYPED, .needs_second_pass = true},
     {"make deb", FATE_AS_TYPED, .needs_second_pass = true},
 
-    {"make deps deb && sudo apt install ./build/ibfab_*.deb", FATE_STAND_IN, NEEDS_ROOT,
-     "make deps deb && dpkg-deb -x ./build/ibfab_*.deb ~/deb && ~/deb/usr/bin/ibfab --version",
+    {"make deps deb && sudo apt install ./build/ibfab_*.deb", FATE_STAND_IN, .reason = NEEDS_ROOT,
+     .other =
+         "make deps deb && dpkg-deb -x ./build/ibfab_*.deb ~/deb && ~/deb/usr/bin/ibfab --version",
      .needs_second_pass = true},
-    {"make deps all && sudo make install", FATE_STAND_IN, NEEDS_ROOT,
+    {"make deps all && sudo make install", FATE_STAND_IN, .reason = NEEDS_ROOT,
      .other = "make deps all && make install"},
-    {"sudo make uninstall", FATE_STAND_IN, NEEDS_ROOT, .other = "make uninstall"},
+    {"sudo make uninstall", FATE_STAND_IN, .reason = NEEDS_ROOT, .other = "make uninstall"},
 
     {"make deps test", FATE_IN_CI, .other = "make deps test WERROR=1 SANITIZE=1"},
     {"make test SANITIZE=1", FATE_IN_CI, .other = "make deps test WERROR=1 SANITIZE=1"},

@@ -15,8 +15,8 @@ typedef enum {
 typedef struct {
     const char *pattern; /* a glob over the command, without its comment */
     Fate fate;
-    const char *reason, *other;
     bool needs_second_pass; /* SECOND_PASS must be set, and IBFAB be an optimised build with MPI */
+    const char *reason, *other;
 } Exception;
 
 extern const Exception exceptions[];

@@ -137,7 +137,7 @@ TEST(a_switch_forwards_up_to_its_linear_fdb_top_and_no_further)
     mad_init(desk->mad, CLASS_LID_ROUTED_SMP, METHOD_SET, ATTRIBUTE_SWITCH_INFO);
     field_set(desk->mad + SMP_DATA, SWITCH_INFO_LFT_TOP, LEAF1);
     ck_assert(exchange(desk, LEAF0));
-    for (uint16_t lid = LEAF1; lid <= SPINE; lid++) {
+    for (int lid = LEAF1; lid <= SPINE; lid++) {
         mad_init(desk->mad, CLASS_PERFORMANCE, METHOD_GET, ATTRIBUTE_CLASS_PORT_INFO);
         ck_assert_int_eq(exchange(desk, lid), lid == LEAF1);
     }

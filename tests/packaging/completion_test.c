@@ -40,11 +40,9 @@ TEST_WITH(tab_completes_commands_options_files_keys_and_choices, BASH_COMPLETION
         "start", ". " BASH_COMPLETION "; . packaging/completion.bash\n"
                  "cd \"${BASH_SOURCE%/*}\"; mkdir folder; touch 'my run.yaml' my.{pcap,html,dot}");
     g_autofree char *program = g_canonicalize_filename(ibfab_path(), NULL);
-    g_auto(Process) bash =
-        RUN("bash", "-c",
-            "exec env -i PATH=\"${1%/*}:$PATH\" HOME=\"${2%/*}\" INPUTRC=/dev/null "
-            "setsid -w bash --rcfile \"$2\" -i <\"$3\"",
-            "bash", program, start, typing);
+    const char *script = "exec env -i PATH=\"${1%/*}:$PATH\" HOME=\"${2%/*}\" INPUTRC=/dev/null "
+                         "setsid -w bash --rcfile \"$2\" -i <\"$3\"";
+    g_auto(Process) bash = RUN("bash", "-c", script, "bash", program, start, typing);
     g_auto(GStrv) echoed = g_strsplit(bash.out, "\n", -1);
     ck_assert_msg(g_strv_length(echoed) == G_N_ELEMENTS(lines) + 1, "%.1500s", bash.out);
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)

@@ -35,11 +35,10 @@ TEST_WITH(the_page_renders_cleanly_with_every_option_and_its_examples_run, "/usr
 
     g_autofree char *text = scratch_file("ibfab.txt", page.out);
     g_autofree char *program = g_canonicalize_filename(ibfab_path(), NULL);
-    g_auto(Process) examples =
-        RUN("bash", "-c",
-            "PATH=${1%/*}:$PATH; cd \"${2%/*}\"\n"
-            "sed -n '/^EXAMPLES/,/^SEE/ { /^ \\{11\\}/p }' \"$2\" | bash -e && test -s tree.svg",
-            "bash", program, text);
+    const char *script =
+        "PATH=${1%/*}:$PATH; cd \"${2%/*}\"\n"
+        "sed -n '/^EXAMPLES/,/^SEE/ { /^ \\{11\\}/p }' \"$2\" | bash -e && test -s tree.svg";
+    g_auto(Process) examples = RUN("bash", "-c", script, "bash", program, text);
     ck_assert_msg(examples.status == 0, "%s", examples.err);
 }
 

@@ -56,6 +56,7 @@ TEST(each_listed_scenario_has_a_title_and_loads_from_its_own_files_alone)
         g_autoptr(GError) error = NULL;
         g_autoptr(Scenario) scenario = scenario_load(path, NULL, warnings, &error);
         assert_no_error(error);
+        ck_assert_ptr_nonnull(scenario);
     }
 }
 

@@ -39,7 +39,8 @@ TEST(a_forgotten_engine_draws_a_warning_and_a_chosen_one_does_not)
     g_auto(Process) chosen =
         IBFAB("route", TREE, "--engine", "minhop", "--baseline", tree_baseline);
     ck_assert_ptr_null(strstr(chosen.err, "was not saved with"));
-    g_auto(Process) same = IBFAB("route", TREE, "--baseline", SUITE "baselines/k4-minhop.json");
+    const char *minhop_baseline = SUITE "baselines/k4-minhop.json";
+    g_auto(Process) same = IBFAB("route", TREE, "--baseline", minhop_baseline);
     ck_assert_ptr_null(strstr(same.err, "was not saved with"));
 }
 
