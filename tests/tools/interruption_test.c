@@ -135,7 +135,7 @@ TEST(tshark_reads_an_interrupted_capture_to_its_end)
     g_auto(Victim) victim = start_and_await(IN_TRAFFIC);
     g_subprocess_send_signal(victim.process, SIGINT);
     g_auto(Process) run = drain_and_finish(&victim);
-    ck_assert_int_eq(run.status, 128 + SIGINT);
+    ck_assert_int_eq(run.status, -SIGINT);
     g_autofree char *path = scratch_path("r.pcap");
     ck_assert(g_file_set_contents(path, victim.piped->str, (gssize)victim.piped->len, NULL));
     g_autofree char *psns = decode(path, "infiniband.bth.opcode != 17", "infiniband.bth.psn");
@@ -149,7 +149,7 @@ TEST_WITH(the_page_of_an_interrupted_run_shows_nothing_as_held, chromium_path())
     g_auto(Victim) victim = start_and_await(RUN_ALL);
     g_subprocess_send_signal(victim.process, SIGINT);
     g_auto(Process) run = drain_and_finish(&victim);
-    ck_assert_int_eq(run.status, 128 + SIGINT);
+    ck_assert_int_eq(run.status, -SIGINT);
     g_autofree char *path = scratch_path("r.html");
     g_autoptr(Browser) browser = browser_open(path);
     assert_contains(browser_text(browser, "#verdict"), "Partial");
