@@ -40,7 +40,8 @@ _ibfab_list_item() {
 
 # The names that a line of help lists, as in "Convert to dot, svg or slurm [dot]".
 _ibfab_listed() {
-    sed -E 's/ \([^)]*\)//g' <<<"$1" | grep -oE '([[:alnum:]-]+(,|;| or) )+[[:alnum:]-]+' |
+    sed -E 's/ \([^)]*\)//g; s/; or [^:]*:/,/' <<<"$1" |
+        grep -oE '([[:alnum:]-]+(,|;| or) )+[[:alnum:]-]+' |
         sed -E 's/(,|;| or) (or )?/\n/g'
 }
 

@@ -22,6 +22,9 @@ TEST_WITH(tab_completes_commands_options_files_keys_and_choices, BASH_COMPLETION
         {"route --engine ftree,up\t--engine=df\t", "route --engine ftree,updn --engine=dfsssp"},
         {"wire --speed Q\t--speed N\t--op ts2\t--op cm\t",
          "wire --speed QDR --speed NDR --op ts2 --op cmp-swap"},
+        {"wire --op " INSERT_ALL,
+         "wire --op ack cmp-swap fetch-add flow-control idle marker nak read read-response send "
+         "skip ts1 ts2 write"},
         {"serve --sm ex\t", "serve --sm external"},
         {"run --set li\tsp\tH\t", "run --set links.speed=HDR"},
         {"run --set=hosts.prof\tid\t", "run --set=hosts.profile=ideal"},
