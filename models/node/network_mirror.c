@@ -47,6 +47,7 @@ static void mirror_queue_pair(Mirror *mirror, QueuePair *qp)
     MIRROR_SPAN(mirror, Responder, responder, bytes, replies, 64);
     MIRROR(mirror, responder->rnr_naks);
     MIRROR(mirror, responder->corrupt);
+    MIRROR(mirror, responder->unannounced);
     if (qp_has_migrated(qp)) {
         qp->port = qp->alternate->port;
         qp->path.route = qp->alternate->path.route;

@@ -27,6 +27,7 @@ static Notice take_notice(Timer *timer)
 static void delivery_is_due(Timer *timer)
 {
     Notice notice = take_notice(timer);
+    notice.qp->responder.unannounced--;
     hand_over(notice.qp, &notice.delivery);
 }
 
@@ -50,6 +51,7 @@ void qp_deliver(QueuePair *qp, const Delivery *delivery, bool is_request)
         hand_over(qp, delivery);
         return;
     }
+    qp->responder.unannounced++;
     bool is_stored = is_request && !qp->settings->bypasses_storage;
     send_notice(&(Notice){{delivery_is_due}, qp, *delivery, WC_SUCCESS},
                 qp->host->receive_latency + (is_stored ? qp->host->service_time : 0));

@@ -90,6 +90,7 @@ typedef struct {
     MemoryRegion *region;
     uint32_t rnr_naks, corrupt; /* packets whose stamp was wrong */
     uint32_t last_stamped;      /* the number of the latest message with a stamp */
+    uint32_t unannounced;       /* messages in memory whose notice has yet to reach the program */
 } Responder;
 
 /* The other way to the peer, for automatic path migration. */

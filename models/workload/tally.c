@@ -17,6 +17,7 @@ static void tally_add(Tally *sum, Tally part)
     sum->migrations += part.migrations;
     sum->swaps += part.swaps;
     sum->messages += part.messages;
+    sum->unannounced += part.unannounced;
     sum->bytes += part.bytes;
     sum->packets += part.packets;
     sum->retransmits += part.retransmits;
@@ -40,6 +41,7 @@ static Tally endpoint_tally(const Endpoint *endpoint)
         .rnr_naks = responder->rnr_naks,
         .corrupt = responder->corrupt,
         .messages = responder->messages,
+        .unannounced = responder->unannounced,
         .bytes = responder->bytes,
         .packets = requester->sent,
         .retransmits = requester->retransmits,
@@ -70,7 +72,7 @@ Tally flow_tally(const Flow *flow, bool drained)
                       listener->endpoint.qp.responder.messages < flow->posted;
     }
     bool all_sent = flow->closed && flow->completed == flow->posted;
-    if (!flow->traffic->kind && (!all_sent || (!drained && is_awaited)))
+    if (!flow->traffic->kind && (!all_sent || tally.unannounced || (!drained && is_awaited)))
         tally.status = MAX(tally.status, STATUS_UNFINISHED);
     return tally;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const Flow *failed; /* the first that failed, or NULL */
     WcStatus completion_error, receive_error;
     uint64_t messages, bytes, packets, retransmits, receives, acks;
+    uint64_t unannounced; /* messages that have landed, but not yet reached their program */
     uint64_t flushed, rnr_naks, corrupt, migrations, swaps;
     SimTime last_delivery, last_completion; /* 0 if there is none */
 } Tally;

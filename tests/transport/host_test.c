@@ -209,3 +209,18 @@ TEST_ROWS(only_adapters_that_take_any_order_are_routed_adaptively, 2)
     assert_that(&run, "adaptive_routing.rerouted %s 0", _i ? ">" : "==");
     assert_that(&run, "totals.retransmits == 0");
 }
+
+/* The message has landed within 2 us, and the storage takes 100 us. */
+TEST_ROWS(a_flow_is_unfinished_while_its_message_is_still_being_stored, 6)
+{
+    static const char *const transports[] = {"rc", "uc", "ud"};
+    bool is_stored = _i % 2;
+    g_auto(Run) run = run_scenario(
+        TARGET
+        "until: %dus\ntraffic: {name: a, from: h0, to: h1, size: 64, op: send, transport: %s}",
+        1, is_stored ? 110 : 90, transports[_i / 2]);
+    assert_that(&run, "flows.a.bytes == 64");
+    assert_that(&run, "flows.a.messages == %d", is_stored);
+    assert_that(&run, "flows.a.status == '%s'", is_stored ? "done" : "unfinished");
+    assert_that(&run, "end.reason == '%s'", is_stored ? "done" : "until");
+}
