@@ -25,6 +25,7 @@ const Exception exceptions[] = {
 
     {"make deps test", FATE_IN_CI, .other = "make deps test WERROR=1 SANITIZE=1"},
     {"make test SANITIZE=1", FATE_IN_CI, .other = "make deps test WERROR=1 SANITIZE=1"},
+    {"make soak", FATE_IN_CI, .other = "make soak WERROR=1 SANITIZE=1 SEEDS=50"},
     {"make deps lint", FATE_IN_CI, .other = "make deps lint"},
     {"make deps all MPI=1", FATE_IN_CI, .other = "make deps all WERROR=1 MPI=1"},
     {"make BUILD=build/tsan *", FATE_IN_CI,
@@ -34,7 +35,6 @@ const Exception exceptions[] = {
 
     {"*make* bench", FATE_DRY_RUN, .reason = "it takes many minutes"},
     {"make deps fuzz", FATE_DRY_RUN, .reason = "it takes an hour; tests/fuzz replays its findings"},
-    {"make soak", FATE_DRY_RUN, .reason = "it takes many minutes; tests/soak has a few seeds"},
     {"make deps coverage", FATE_DRY_RUN, .reason = "it builds and tests everything once more"},
     {"FAULT_SCALE=10 *", FATE_DRY_RUN, .reason = "it is ten times a suite that runs anyway"},
 
