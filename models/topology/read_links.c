@@ -40,9 +40,10 @@ typedef struct {
     Row heading; /* what the rows below it start from */
 } Reader;
 
+/* It opens with a GUID or a LID. Any other line could have the arrow in a description. */
 static bool is_link(const char *text)
 {
-    const char *opening = strstr(text, "==(");
+    const char *opening = g_ascii_isdigit(*text) ? strstr(text, "==(") : NULL;
     return opening && strstr(opening, ")==>");
 }
 

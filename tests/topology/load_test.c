@@ -108,3 +108,21 @@ TEST(an_error_in_embedded_text_counts_lines_from_its_origin)
     ck_assert(!topology_load("graph {\n a [type=hca]\n a -- b\n}\n", origin, NULL, &error));
     assert_contains(error->message, "s.yaml:12: node 'b' is not defined");
 }
+
+static const char *const described[] = {
+    "Switch 2 \"s\" # \"@\"\n[1] \"h\"[1]\n\nHca 1 \"h\"\n[1] \"s\"[1]\n",
+    "Switch: 0x0000000000200000 @:\n"
+    " 2 1[ ] ==( 4X 10.0 Gbps Active/ LinkUp)==> 1 1[ ] \"h\" ( )\n"
+    "CA: h:\n 0x0000000000100001 1 1[ ] ==( 4X 10.0 Gbps Active/ LinkUp)==> 2 1[ ] \"@\" ( )\n",
+};
+
+TEST_ROWS(a_description_that_looks_like_another_format_stays_text, 3 * G_N_ELEMENTS(described))
+{
+    static const char *const lookalikes[] = {"a ==( b )==> c", "SW 2 1 0x1", "graph { a -- b }"};
+    g_autoptr(GString) text = g_string_new(described[_i / 3]);
+    g_string_replace(text, "@", lookalikes[_i % 3], 0);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Topology) topology = load_saved(text->str, warnings);
+    ck_assert_uint_eq(topology->cable_count, 1);
+    ck_assert_str_eq(topology->nodes[0].description, lookalikes[_i % 3]);
+}
