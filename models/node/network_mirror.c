@@ -54,6 +54,18 @@ static void mirror_queue_pair(Mirror *mirror, QueuePair *qp)
     }
 }
 
+/* The search for congestion reads its backlog. All of a node's queue pairs share it. */
+static void mirror_host(Mirror *mirror, const Node *node)
+{
+    for (uint32_t i = 0; i < node->queue_pair_count; i++) {
+        Host *host = node->queue_pairs[i]->host;
+        if (host) {
+            MIRROR(mirror, host->lane_free);
+            return;
+        }
+    }
+}
+
 typedef struct {
     uint64_t lid;
     Detour detour;
@@ -105,6 +117,7 @@ void network_mirror(Mirror *mirror, const Network *network)
             mirror_port(mirror, node_port(node, number), lanes);
         for (uint32_t i = 0; i < node->queue_pair_count; i++)
             mirror_queue_pair(mirror, node->queue_pairs[i]);
+        mirror_host(mirror, node);
         if (node->kind == NODE_SWITCH && node->adaptive)
             mirror_adaptive(mirror, node->adaptive);
         if (network->routers && network->routers->by_node[node->id])

@@ -74,6 +74,14 @@ TEST(atomics_leave_the_same_word_on_threads_and_ranks)
                               "- {pattern: incast, to: h1, op: cmp-swap, count: 9}");
 }
 
+/* Whichever way the fabric is cut, one of the two lies on another rank than the first. */
+TEST(a_slow_host_is_a_root_of_congestion_on_threads_and_ranks)
+{
+    assert_same_on_any_shards("topology: leaf-spine:leaves=2,spines=1,hosts=2\n"
+                              "host_overrides: {hosts: [h1, h3], bus: 20Gb/s}\ntraffic:\n"
+                              "- {from: h0, to: h1, count: 20}\n- {from: h2, to: h3, count: 20}");
+}
+
 TEST_ROWS(a_coupling_link_gives_the_same_bytes_on_threads_and_ranks, 2)
 {
     g_autofree char *text = g_strdup_printf(
