@@ -1,5 +1,6 @@
 #include "tools/explain/senders.h"
 
+#include "models/node/multicast.h"
 #include "models/node/router.h"
 #include "tools/explain/port_index.h"
 
@@ -20,8 +21,10 @@ struct Senders {
 static void *address_of(const Senders *senders, const Port *port, const Packet *packet)
 {
     uint64_t dlid = packet->flags & PACKET_DAMAGED ? packet->annex->damage.dlid : packet->dlid;
+    /* All that goes to a group is for one QP number, so only its source tells two flows apart. */
+    uint32_t qp = is_multicast_lid(dlid) ? packet->deth.source_qp : packet->dest_qp;
     uint64_t address = (uint64_t)subnet_of(senders->subnets, port_ref_of(port)) << 56 |
-                       (uint64_t)packet->slid << 40 | dlid << 24 | packet->dest_qp;
+                       (uint64_t)packet->slid << 40 | dlid << 24 | qp;
     return GSIZE_TO_POINTER(GUINT64_SWAP_LE_BE(address * UINT64_C(0x9E3779B97F4A7C15)));
 }
 

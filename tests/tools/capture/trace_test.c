@@ -203,3 +203,14 @@ TEST_ROWS(slices_on_a_track_never_overlap_and_every_span_ends, 12)
     }
     ck_assert_uint_eq(count(&traced, "b", NULL, NULL), count(&traced, "e", NULL, NULL));
 }
+
+/* Each packet crosses the sender's cable and those of two members. */
+TEST(two_multicasts_from_one_host_to_one_group_keep_their_own_names)
+{
+    g_auto(Traced) traced =
+        trace_of("topology: star:hosts=3\ngroups: {name: g, members: [h1, h2]}\ntraffic:\n"
+                 "- {name: a, pattern: multicast, from: h0, group: g, size: 64, count: 3}\n"
+                 "- {name: b, pattern: multicast, from: h0, group: g, size: 64, count: 5}\n");
+    ck_assert_uint_eq(count(&traced, "X", "a", NULL), 3 * 3);
+    ck_assert_uint_eq(count(&traced, "X", "b", NULL), 5 * 3);
+}
