@@ -95,11 +95,6 @@ bool mad_client_set_manager(MadClient *client, bool is_manager)
     return true;
 }
 
-void start_ping_responder(Management *management, uint32_t node)
-{
-    management_station(management, node)->answers_pings = true;
-}
-
 static void hand_over(const MadClient *client, const uint8_t *mad, MadPeer from)
 {
     shard_pause(client->station->agent.node->shard);

@@ -45,9 +45,6 @@ void mad_client_send(MadClient *client, const uint8_t mad[MAD_BYTES], MadPeer to
  * gets the port's traps, SMInfo and SA requests. False if the port has another manager. */
 bool mad_client_set_manager(MadClient *client, bool is_manager);
 
-/* Starts the node's responder to ibping (wire/gmp.h), as `ibping -S` would. */
-void start_ping_responder(Management *management, uint32_t node);
-
 /* For the node's station. Each returns whether a client has taken the MAD. */
 bool clients_take_answer(const Station *station, const uint8_t mad[MAD_BYTES], MadPeer from);
 bool clients_take_request(const Station *station, unsigned port, const uint8_t mad[MAD_BYTES],

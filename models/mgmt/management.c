@@ -263,3 +263,9 @@ bool management_power_on(Management *management, GError **error)
     return management->latest || management->last_sweep.result != SWEEP_REFUSED ||
            fail(error, "%s", management->last_sweep.error);
 }
+
+void management_answer_pings(Management *management)
+{
+    for (uint32_t node = 0; node < management->network->node_count; node++)
+        management->stations[node].answers_pings = true;
+}

@@ -75,3 +75,5 @@ bool management_reached(const Management *management, uint64_t port_guid);
 
 /* For a PathQuery or a Subscription. */
 Station *management_station(const Management *management, uint32_t node);
+/* Starts every node's responder to ibping (wire/gmp.h), as `ibping -S` would. */
+void management_answer_pings(Management *management);

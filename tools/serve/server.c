@@ -63,8 +63,7 @@ Server *server_new(Live *live, const char *socket_name, const char *node, GError
     server->default_port = usual_port(server, 0);
     if (node && !find_port(server, node, &server->default_port, error))
         return NULL;
-    for (uint32_t id = 0; id < live->fabric->topology->node_count; id++)
-        start_ping_responder(live->fabric->management, id);
+    management_answer_pings(live->fabric->management);
     return g_steal_pointer(&server);
 }
 

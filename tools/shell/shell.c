@@ -17,8 +17,7 @@ Shell *shell_new(Live *live, PortRef port)
     *shell = (Shell){.live = live,
                      .port = port,
                      .started = g_ptr_array_new_with_free_func(started_traffic_free)};
-    for (uint32_t node = 0; node < live->scenario->topology->node_count; node++)
-        start_ping_responder(live->fabric->management, node);
+    management_answer_pings(live->fabric->management);
     return shell;
 }
 
