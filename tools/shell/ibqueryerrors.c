@@ -29,9 +29,9 @@ typedef struct {
     GArray *suppressed; /* of Field, as they were given */
     unsigned nodes, bad_nodes, ports, bad_ports, failures;
     const ScanNode *headed; /* the last node that got a heading */
-} Query;
+} ErrorQuery;
 
-static bool read_suppressed(Query *query, GError **error)
+static bool read_suppressed(ErrorQuery *query, GError **error)
 {
     const Call *call = query->call;
     const char *names[G_N_ELEMENTS(error_counters) + 1] = {NULL};
@@ -49,7 +49,7 @@ static bool read_suppressed(Query *query, GError **error)
     return true;
 }
 
-static void append_errors(const Query *query, const PerformanceData data, GString *text)
+static void append_errors(const ErrorQuery *query, const PerformanceData data, GString *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(error_counters); i++) {
         Field counter = error_counters[i];
@@ -88,7 +88,7 @@ static bool append_data(const Call *call, uint16_t lid, unsigned number, GString
     return true;
 }
 
-static void print_heading(Query *query, const ScanNode *node)
+static void print_heading(ErrorQuery *query, const ScanNode *node)
 {
     const Call *call = query->call;
     if (query->headed == node)
@@ -101,7 +101,7 @@ static void print_heading(Query *query, const ScanNode *node)
     fprintf(call->out, "\"%s\"\n", node->description);
 }
 
-static void print_port(Query *query, const ScanPort *port, unsigned number, const char *text)
+static void print_port(ErrorQuery *query, const ScanPort *port, unsigned number, const char *text)
 {
     const Call *call = query->call;
     print_heading(query, port->node);
@@ -122,7 +122,7 @@ static void print_port(Query *query, const ScanPort *port, unsigned number, cons
 }
 
 /* Prints the port's line, if it has one. `number` may stand for all of a node's. */
-static bool check_port(Query *query, const ScanPort *port, unsigned number, GError **error)
+static bool check_port(ErrorQuery *query, const ScanPort *port, unsigned number, GError **error)
 {
     const Call *call = query->call;
     uint16_t lid = scanned_lid(port);
@@ -151,7 +151,7 @@ static bool clear_port(const Call *call, const ScanPort *port, GError **error)
 }
 
 /* A node is asked for its sums first, and port by port only if those show something. */
-static bool check_node(Query *query, const ScanNode *node, GError **error)
+static bool check_node(ErrorQuery *query, const ScanNode *node, GError **error)
 {
     const ScanPort *first = node->ports + !node->has_enhanced_port0;
     while (!first->node)
@@ -173,7 +173,7 @@ static bool check_node(Query *query, const ScanNode *node, GError **error)
     return true;
 }
 
-static void print_totals(const Query *query)
+static void print_totals(const ErrorQuery *query)
 {
     FILE *out = query->call->out;
     fprintf(out,
@@ -200,7 +200,7 @@ static bool is_wanted(const Call *call, NodeKind kind)
 static bool ibqueryerrors(Call *call, GError **error)
 {
     g_autoptr(GArray) suppressed = g_array_new(FALSE, FALSE, sizeof(Field));
-    Query query = {.call = call, .suppressed = suppressed};
+    ErrorQuery query = {.call = call, .suppressed = suppressed};
     if (!read_suppressed(&query, error) || !get_manager_lid(call, &(Address){0}, error))
         return false;
     const ScanNode *chosen;
