@@ -52,7 +52,7 @@ ALWAYS_INLINE void fetch_port(const Port *port, bool will_send)
 }
 
 /* The analyser cannot see that a lead has passed the earlier stages. */
-/* NOLINTBEGIN(clang-analyzer-core.*) */
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference,clang-analyzer-core.uninitialized.Assign) */
 
 ALWAYS_INLINE void fetch_node(const Lookout *lookout, Event event, Lead *lead)
 {
@@ -148,7 +148,7 @@ ALWAYS_INLINE void fetch_ahead(Lookout *lookout, const Shard *shard, size_t runn
     }
 }
 
-/* NOLINTEND(clang-analyzer-core.*) */
+/* NOLINTEND(clang-analyzer-core.NullDereference,clang-analyzer-core.uninitialized.Assign) */
 
 /* Fills the stages with a window's first events, as if others had run before them. */
 ALWAYS_INLINE void lookout_open(Lookout *lookout, const Network *network, const Shard *shard)
