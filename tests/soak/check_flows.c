@@ -143,9 +143,9 @@ static void check_amounts(const Job *job, const Tally *tally, const json_t *resu
             "'%s' delivered %lu bytes in %lu messages", traffic->name, tally->bytes,
             tally->messages);
     uint64_t steps = traffic->op == OP_FETCH_ADD ? tally->messages : tally->swaps;
-    require(EXACTLY_ONCE, traffic->op < OP_FETCH_ADD || number_in(results, "atomic_value") == steps,
-            "'%s' left %.0f in its words after %lu steps", traffic->name,
-            number_in(results, "atomic_value"), steps);
+    double value = traffic->op >= OP_FETCH_ADD ? number_in(results, "atomic_value") : 0;
+    require(EXACTLY_ONCE, value == steps, "'%s' left %.0f in its words after %lu steps",
+            traffic->name, value, steps);
 }
 
 static void check_job(const Trial *trial, const Job *job)
